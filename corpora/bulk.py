@@ -1,18 +1,22 @@
 """Writing many rows."""
 
 import json
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+import time
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from itertools import islice
 from typing import Any, TypeVar
 
-from django.db import connection
+from django.db import connection, transaction
 from django.db.models import JSONField, Model
 
 Item = TypeVar("Item")
+# How long a job keeps SQLite's one write lock at a time, and so how long it may hold up a save.
+TURN_SECONDS = 0.08
+LARGEST_BATCH = 5000
 _to_json = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
 
 
-def batches(items: Iterable[Item], size: int = 5000) -> Iterator[list[Item]]:
+def batches(items: Iterable[Item], size: int = LARGEST_BATCH) -> Iterator[list[Item]]:
     """The default size stays well under SQLite's limit on the parameters of one query."""
     remaining = iter(items)
     while batch := list(islice(remaining, size)):
@@ -33,6 +37,17 @@ def batches_by_size(sizes: Mapping[Item, int], most: int) -> Iterator[list[Item]
         yield batch
 
 
+def in_turns(items: Iterable[Item], write: Callable[[list[Item]], object]) -> None:
+    """Writes batches that are sized to take one turn each. Inside a transaction, they are all part of that one."""
+    remaining, size = iter(items), 50
+    while batch := list(islice(remaining, size)):
+        with transaction.atomic(savepoint=False):
+            started = time.perf_counter()
+            write(batch)
+        fitting = int(size * TURN_SECONDS / (time.perf_counter() - started + 1e-6))
+        size = max(min(fitting, 4 * size, LARGEST_BATCH), 1)
+
+
 def insert(model: type[Model], rows: Iterable[dict[str, Any]]) -> None:
     """Like `bulk_create` for rows keyed by column, at a tenth of its cost. Only numbers, text, bytes and JSON."""
     fields = [field for field in model._meta.concrete_fields if field is not model._meta.auto_field]
@@ -50,14 +65,13 @@ def insert(model: type[Model], rows: Iterable[dict[str, Any]]) -> None:
     columns = ", ".join(quote(str(field.column)) for field in fields)
     statement = f"INSERT INTO {quote(model._meta.db_table)} ({columns}) VALUES ({', '.join(['%s'] * len(fields))})"
     with connection.cursor() as cursor:
-        for batch in batches(map(values, rows)):
-            cursor.executemany(statement, batch)
+        in_turns(map(values, rows), lambda batch: cursor.executemany(statement, batch))
 
 
 def update(model: type[Model], columns: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
     """Each row has a number for each column, and then its primary key."""
     quote = connection.ops.quote_name
     assignments = ", ".join(f"{quote(column)} = %s" for column in columns)
+    statement = f"UPDATE {quote(model._meta.db_table)} SET {assignments} WHERE id = %s"
     with connection.cursor() as cursor:
-        for batch in batches(rows):
-            cursor.executemany(f"UPDATE {quote(model._meta.db_table)} SET {assignments} WHERE id = %s", batch)
+        in_turns(rows, lambda batch: cursor.executemany(statement, batch))
