@@ -5,9 +5,7 @@ from typing import Any
 from rest_framework import serializers as fields
 
 from corpora.errors import Refused
-from corpora.formats.edition import EntryData
 from corpora.models import Kind
-from corpora.services import exports, worklist
 from corpora.services.descriptions import Wording
 from corpora.services.search import Search
 
@@ -57,21 +55,6 @@ class CorpusChange(fields.Serializer):
     name = fields.CharField(max_length=200, required=False)
     about = optional_text(2000)
     threshold = fields.FloatField(min_value=0, max_value=1, required=False)
-
-
-class DocumentChange(fields.Serializer):
-    title = fields.CharField(max_length=500, required=False)
-    author = optional_text(500)
-    language = optional_text(40)
-    base = optional_number()
-
-
-class Upload(fields.Serializer):
-    files = fields.ListField(child=fields.FileField(allow_empty_file=True), allow_empty=False)
-    purpose = fields.ChoiceField(["editions", "entries", "reference"], default="editions")
-    language = optional_text(40)
-    dictionary = optional_text()
-    document = optional_number()
 
 
 class Commentary(fields.Serializer):
@@ -142,42 +125,16 @@ class Verdict(fields.Serializer):
     reading = fields.BooleanField(default=False, help_text="Let the reviewed mark follow.")
 
 
-class QueueFilters(fields.Serializer):
-    kind = fields.ChoiceField(Kind.choices, required=False, allow_blank=True)
-    document = optional_number()
-    description = optional_number()
-    at_least = fields.FloatField(min_value=0, max_value=1, required=False, allow_null=True)
-    at_most = fields.FloatField(min_value=0, max_value=1, required=False, allow_null=True)
-    order = fields.ChoiceField(list(worklist.ORDERS), required=False)
-
-    def validate(self, attrs: dict[str, Any]) -> worklist.Filters:
-        return worklist.Filters(**attrs)
-
-
 class Progress(fields.Serializer):
     complete = fields.BooleanField(required=False, allow_null=True, default=None)
     reviewed_up_to = number(required=False)
     version = number(required=False)
 
 
-class Name(fields.Serializer):
-    name = fields.CharField(max_length=200)
-
-
 class Target(fields.Serializer):
     """The thing to merge into, or the document to refer to."""
 
     id = number()
-
-
-class EntryInput(fields.Serializer):
-    headword = fields.CharField(max_length=200)
-    definition = fields.CharField(max_length=200_000)
-    grammar = optional_text(1000)
-    forms = fields.ListField(child=fields.CharField(max_length=200), required=False)
-
-    def validate(self, attrs: dict[str, Any]) -> EntryData:
-        return EntryData(**attrs)
 
 
 class SearchInput(fields.Serializer):
@@ -206,31 +163,6 @@ class Places(fields.Serializer):
         return [(document, (start, end)) for document, start, end in numbers]
 
 
-class ExportInput(fields.Serializer):
-    format = fields.ChoiceField(list(exports.FORMATS))
-    document = optional_number()
-    suggestions = fields.BooleanField(default=False)
-    layer = optional_text()
-
-    def validate(self, attrs: dict[str, Any]) -> exports.Export:
-        return exports.Export(**attrs)
-
-
-class Correction(fields.Serializer):
-    start = number()
-    end = number()
-    replacement = fields.CharField(allow_blank=True, trim_whitespace=False, max_length=100_000)
-    version = number(required=False)
-
-
-class Replacement(fields.Serializer):
-    file = fields.FileField(allow_empty_file=True)
-
-
-class Switch(fields.Serializer):
-    replaces = number(required=False, help_text="The version that the caller takes to be the present one.")
-
-
 class Offset(fields.Serializer):
     at = number()
 
@@ -241,8 +173,3 @@ class Selection(fields.Serializer):
 
     def validate(self, attrs: dict[str, Any]) -> tuple[int, int]:
         return attrs["start"], attrs["end"]
-
-
-class Language(fields.Serializer):
-    documents = fields.ListField(child=number(), allow_empty=False)
-    language = fields.CharField(max_length=40, allow_blank=True)

@@ -4,7 +4,7 @@ from typing import Any
 
 from rest_framework import serializers
 
-from annotator import inputs
+from annotator import document_inputs
 from annotator.api import outputs
 from annotator.api.base import CorpusView, View, endpoint
 from corpora.models import Job
@@ -23,7 +23,7 @@ class Archive(CorpusView):
 
 
 class Archives(View):
-    @endpoint("Restore an archive as a new corpus", body=inputs.Replacement, returns=Restoration, status=202)
+    @endpoint("Restore an archive as a new corpus", body=document_inputs.Replacement, returns=Restoration, status=202)
     def post(self, data: dict[str, Any]) -> dict[str, Any]:
         access, job = archiving.receive(self.request.user, data["file"])  # type: ignore[arg-type]
         return Restoration({"corpus": access.corpus, "job": job}).data

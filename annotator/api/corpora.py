@@ -8,7 +8,7 @@ from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.request import Request
 
-from annotator import inputs
+from annotator import document_inputs, inputs
 from annotator.api import outputs
 from annotator.api.base import CorpusView, View, endpoint
 from annotator.downloads import exported_file
@@ -44,13 +44,15 @@ class OneCorpus(CorpusView):
 
 
 class Uploads(CorpusView):
-    @endpoint("Upload editions, annotations or dictionaries", body=inputs.Upload, returns=outputs.Job, status=202)
+    @endpoint(
+        "Upload editions, annotations or dictionaries", body=document_inputs.Upload, returns=outputs.Job, status=202
+    )
     def post(self, data: dict[str, Any]) -> Job:
         return uploads.receive(self.access, data.pop("files"), **data)
 
 
 class Exports(CorpusView):
-    @endpoint("Start an export", body=inputs.ExportInput, returns=outputs.Job, status=202)
+    @endpoint("Start an export", body=document_inputs.ExportInput, returns=outputs.Job, status=202)
     def post(self, export: exports.Export) -> Job:
         return exports.request(self.access, export)
 

@@ -3,7 +3,7 @@ from typing import Any
 from django.db.models import QuerySet
 from rest_framework import serializers
 
-from annotator import inputs
+from annotator import dictionary_inputs, inputs
 from annotator.api import outputs
 from annotator.api.base import CorpusView, endpoint
 from corpora.formats.edition import EntryData
@@ -16,13 +16,13 @@ class Dictionaries(CorpusView):
     def get(self) -> QuerySet[Dictionary]:
         return self.access.corpus.dictionaries.all()
 
-    @endpoint("Start a dictionary", body=inputs.Name, returns=outputs.Dictionary, status=201)
+    @endpoint("Start a dictionary", body=dictionary_inputs.Name, returns=outputs.Dictionary, status=201)
     def post(self, data: dict[str, Any]) -> Dictionary:
         return dictionaries.named(self.access, data["name"])
 
 
 class OneDictionary(CorpusView):
-    @endpoint("Rename a dictionary", body=inputs.Name)
+    @endpoint("Rename a dictionary", body=dictionary_inputs.Name)
     def patch(self, data: dict[str, Any], pk: int) -> None:
         dictionaries.rename(self.access, dictionaries.get(self.access, pk), data["name"])
 
@@ -40,13 +40,13 @@ class Entries(CorpusView):
     def get(self, data: dict[str, Any], pk: int) -> QuerySet[Entry]:
         return dictionaries.browse(dictionaries.get(self.access, pk), **data)
 
-    @endpoint("Add an entry", body=inputs.EntryInput, returns=outputs.Entry, status=201)
+    @endpoint("Add an entry", body=dictionary_inputs.EntryInput, returns=outputs.Entry, status=201)
     def post(self, entry: EntryData, pk: int) -> Entry:
         return dictionaries.save_entry(self.access, dictionaries.get(self.access, pk), entry)
 
 
 class OneEntry(CorpusView):
-    @endpoint("Correct an entry", body=inputs.EntryInput, returns=outputs.Entry)
+    @endpoint("Correct an entry", body=dictionary_inputs.EntryInput, returns=outputs.Entry)
     def put(self, data: EntryData, pk: int, entry: int) -> Entry:
         return dictionaries.save_entry(self.access, dictionaries.get(self.access, pk), data, entry)
 

@@ -5,7 +5,7 @@ from typing import Any
 from django.db.models import QuerySet
 from rest_framework import serializers
 
-from annotator import inputs
+from annotator import document_inputs, inputs
 from annotator.api import outputs
 from annotator.api.base import CorpusView, endpoint
 from corpora.errors import Refused
@@ -27,7 +27,7 @@ class OneDocument(CorpusView):
     def get(self, pk: int) -> Document:
         return self.access.document(pk)
 
-    @endpoint("Change a document's details", body=inputs.DocumentChange, returns=outputs.Document)
+    @endpoint("Change a document's details", body=document_inputs.DocumentChange, returns=outputs.Document)
     def patch(self, data: dict[str, Any], pk: int) -> Document:
         document = self.access.document(pk)
         corpora.change_document(self.access, document, **data)
@@ -111,7 +111,7 @@ class Progress(CorpusView):
 class Candidates(CorpusView):
     @endpoint("List the markup that may be commentary", returns=outputs.Candidates)
     def get(self, pk: int) -> dict[str, Any]:
-        return {"candidates": markup.candidates([self.access.document(pk)])}
+        return {"candidates": markup.candidates(self.access, [self.access.document(pk)])}
 
 
 class Commentary(CorpusView):
@@ -121,7 +121,7 @@ class Commentary(CorpusView):
 
 
 class Corrections(CorpusView):
-    @endpoint("Preview a correction of some words", body=inputs.Correction, returns=outputs.Job, status=202)
+    @endpoint("Preview a correction of some words", body=document_inputs.Correction, returns=outputs.Job, status=202)
     def post(self, data: dict[str, Any], pk: int) -> Job:
         return corrections.request_edit(self.access, self.access.document(pk), **data)
 
@@ -131,12 +131,14 @@ class Versions(CorpusView):
     def get(self, pk: int) -> QuerySet[Version]:
         return corrections.history(self.access.document(pk))
 
-    @endpoint("Preview a corrected file", body=inputs.Replacement, returns=outputs.Job, status=202)
+    @endpoint("Preview a corrected file", body=document_inputs.Replacement, returns=outputs.Job, status=202)
     def post(self, data: dict[str, Any], pk: int) -> Job:
         return corrections.request_replacement(self.access, self.access.document(pk), data["file"])
 
 
 class Switch(CorpusView):
-    @endpoint("Apply a previewed version, or restore an old one", body=inputs.Switch, returns=outputs.Job, status=202)
+    @endpoint(
+        "Apply a previewed version, or restore an old one", body=document_inputs.Switch, returns=outputs.Job, status=202
+    )
     def post(self, data: dict[str, Any], pk: int, version: int) -> Job:
         return corrections.request_switch(self.access, self.access.document(pk), version, **data)

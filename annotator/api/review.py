@@ -6,7 +6,7 @@ from django.db.models import QuerySet
 from rest_framework import serializers
 from rest_framework.response import Response
 
-from annotator import inputs
+from annotator import inputs, queue_inputs
 from annotator.api import outputs
 from annotator.api.base import CorpusView, endpoint
 from corpora.access import one
@@ -21,7 +21,7 @@ class RunInput(serializers.Serializer):
 
 
 class Suggestions(CorpusView):
-    @endpoint("List the open suggestions", query=inputs.QueueFilters, lists=outputs.Suggestion)
+    @endpoint("List the open suggestions", query=queue_inputs.QueueFilters, lists=outputs.Suggestion)
     def get(self, filters: worklist.Filters) -> Response:
         return self.page(
             worklist.Waiting(self.access, filters), lambda page: margin.suggestion_items(self.access, page)

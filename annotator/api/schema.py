@@ -7,6 +7,9 @@ from drf_spectacular.extensions import OpenApiAuthenticationExtension
 from drf_spectacular.openapi import AutoSchema
 from rest_framework import serializers
 
+_INPUTS = ("inputs", "dictionary_inputs", "document_inputs", "queue_inputs")
+_UNPREFIXED = {*(f"annotator.{name}" for name in _INPUTS), "annotator.api.outputs", "drf_spectacular.utils", __name__}
+
 
 class Error(serializers.Serializer):
     detail = serializers.CharField(help_text="What went wrong, in a sentence.")
@@ -38,7 +41,7 @@ class Schema(AutoSchema):
     def get_serializer_name(self, serializer: Any, direction: Any) -> str:
         """Modules name their serializers freely, so two may share a name."""
         kind = type(serializer)
-        if kind.__module__ in ("annotator.inputs", "annotator.api.outputs", "drf_spectacular.utils", __name__):
+        if kind.__module__ in _UNPREFIXED:
             return kind.__name__
         return kind.__module__.rpartition(".")[2].title().replace("_", "") + kind.__name__
 

@@ -3,7 +3,7 @@
 from django.http import HttpRequest, HttpResponse
 from django.views.decorators.http import require_POST
 
-from annotator import inputs
+from annotator import document_inputs, inputs
 from annotator.views.base import in_corpus, show, to_job
 from corpora.access import Access
 from corpora.services import archiving
@@ -19,4 +19,4 @@ def archive(request: HttpRequest, access: Access) -> HttpResponse:
 @require_POST
 def restore(request: HttpRequest) -> HttpResponse:
     assert request.user.is_authenticated
-    return to_job(*archiving.receive(request.user, inputs.valid(inputs.Replacement, request.FILES)["file"]))
+    return to_job(*archiving.receive(request.user, inputs.valid(document_inputs.Replacement, request.FILES)["file"]))

@@ -3,7 +3,7 @@ from django.db.models import Count
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
-from annotator import inputs
+from annotator import dictionary_inputs, inputs
 from annotator.views.base import back, in_corpus, paged, show, url
 from corpora.access import Access, one
 from corpora.services import dictionaries
@@ -12,7 +12,7 @@ from corpora.services import dictionaries
 @in_corpus("GET", "POST")
 def index(request: HttpRequest, access: Access) -> HttpResponse:
     if request.method == "POST":
-        started = dictionaries.named(access, inputs.valid(inputs.Name, request.POST)["name"])
+        started = dictionaries.named(access, inputs.valid(dictionary_inputs.Name, request.POST)["name"])
         return redirect(url(access, "dictionary", started.pk))
     listed = access.corpus.dictionaries.annotate(entry_count=Count("entries")).order_by("name")
     return show(
@@ -41,7 +41,7 @@ def entry(request: HttpRequest, access: Access, pk: int, entry: int | None = Non
     if request.method == "POST":
         form = request.POST.copy()
         form.setlist("forms", [part for part in form.get("forms", "").split(",") if part.strip()])
-        saved = dictionaries.save_entry(access, book, inputs.valid(inputs.EntryInput, form), entry)
+        saved = dictionaries.save_entry(access, book, inputs.valid(dictionary_inputs.EntryInput, form), entry)
         messages.success(request, f"Saved “{saved.headword}”.")
         return redirect(url(access, "dictionary", pk, start=saved.headword))
     shown = one(book.entries.all(), pk=entry) if entry else {"headword": request.GET.get("headword", "")}
@@ -50,7 +50,9 @@ def entry(request: HttpRequest, access: Access, pk: int, entry: int | None = Non
 
 @in_corpus("POST")
 def rename(request: HttpRequest, access: Access, pk: int) -> HttpResponse:
-    dictionaries.rename(access, dictionaries.get(access, pk), inputs.valid(inputs.Name, request.POST)["name"])
+    dictionaries.rename(
+        access, dictionaries.get(access, pk), inputs.valid(dictionary_inputs.Name, request.POST)["name"]
+    )
     return back(request, access)
 
 

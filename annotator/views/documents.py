@@ -4,7 +4,7 @@ from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
-from annotator import inputs
+from annotator import document_inputs, inputs
 from annotator.views.base import announce, back, in_corpus, paged, quoted, show, to_job, url
 from corpora.access import Access
 from corpora.models import Annotation
@@ -15,7 +15,7 @@ from corpora.services import annotating, corpora, corrections, markup, places, u
 def upload(request: HttpRequest, access: Access) -> HttpResponse:
     form = request.POST.copy()
     form.update(request.FILES)  # type: ignore[arg-type]
-    data = inputs.valid(inputs.Upload, form)
+    data = inputs.valid(document_inputs.Upload, form)
     return to_job(access, uploads.receive(access, data.pop("files"), **data))
 
 
@@ -40,7 +40,7 @@ def about(request: HttpRequest, access: Access, pk: int) -> HttpResponse:
         "documents/about.html",
         document=document,
         documents=[document],
-        candidates=markup.candidates([document]),
+        candidates=markup.candidates(access, [document]),
         versions=corrections.history(document)[:50],
         page=unplaced,
         unplaced=quoted(list(unplaced)),
@@ -49,14 +49,14 @@ def about(request: HttpRequest, access: Access, pk: int) -> HttpResponse:
 
 @in_corpus("POST")
 def change(request: HttpRequest, access: Access, pk: int) -> HttpResponse:
-    corpora.change_document(access, access.document(pk), **inputs.valid(inputs.DocumentChange, request.POST))
+    corpora.change_document(access, access.document(pk), **inputs.valid(document_inputs.DocumentChange, request.POST))
     messages.success(request, "Saved.")
     return back(request, access)
 
 
 @in_corpus("POST")
 def set_language(request: HttpRequest, access: Access) -> HttpResponse:
-    data = inputs.valid(inputs.Language, request.POST)
+    data = inputs.valid(document_inputs.Language, request.POST)
     for document in map(access.document, data["documents"]):
         corpora.change_document(access, document, language=data["language"])
     messages.success(request, "Saved the language.")
@@ -84,7 +84,7 @@ def correct(request: HttpRequest, access: Access, pk: int) -> HttpResponse:
     document = access.document(pk)
     if request.method == "POST":
         return to_job(
-            access, corrections.request_edit(access, document, **inputs.valid(inputs.Correction, request.POST))
+            access, corrections.request_edit(access, document, **inputs.valid(document_inputs.Correction, request.POST))
         )
     start, end = places.clean_span(document, inputs.valid(inputs.Selection, request.GET))
     (quote,) = places.quotes([(document.version_id, (start, end))])
@@ -96,13 +96,15 @@ def correct(request: HttpRequest, access: Access, pk: int) -> HttpResponse:
 
 @in_corpus("POST")
 def replace(request: HttpRequest, access: Access, pk: int) -> HttpResponse:
-    file = inputs.valid(inputs.Replacement, request.FILES)["file"]
+    file = inputs.valid(document_inputs.Replacement, request.FILES)["file"]
     return to_job(access, corrections.request_replacement(access, access.document(pk), file))
 
 
 @in_corpus("POST")
 def switch(request: HttpRequest, access: Access, pk: int, version: int) -> HttpResponse:
-    job = corrections.request_switch(access, access.document(pk), version, **inputs.valid(inputs.Switch, request.POST))
+    job = corrections.request_switch(
+        access, access.document(pk), version, **inputs.valid(document_inputs.Switch, request.POST)
+    )
     return to_job(access, job, then=url(access, "read", pk))
 
 

@@ -2,7 +2,7 @@ import tempfile
 
 from django.http import HttpRequest, HttpResponseBase
 
-from annotator import inputs
+from annotator import document_inputs, inputs
 from annotator.downloads import attachment
 from annotator.views.base import in_corpus, show, to_job
 from corpora.access import Access
@@ -23,7 +23,7 @@ PURPOSES = {
 @in_corpus("GET", "POST")
 def export(request: HttpRequest, access: Access) -> HttpResponseBase:
     if request.method == "POST":
-        return _deliver(access, inputs.valid(inputs.ExportInput, request.POST))
+        return _deliver(access, inputs.valid(document_inputs.ExportInput, request.POST))
     chosen = inputs.valid(inputs.AnnotationFilters, request.GET).get("document")
     formats = [(name, label, PURPOSES.get(name, "")) for name, label in exports.FORMATS.items()]
     return show(request, access, "exports/export.html", formats=formats, document=chosen and access.document(chosen))

@@ -44,7 +44,7 @@ def _arrivals(access: Access, row: Job) -> dict[str, Any]:
         "arrivals": arrivals,
         "documents": documents,
         "previews": list(zip(documents, openings, strict=False)),
-        "candidates": markup.candidates(documents),
+        "candidates": markup.candidates(access, documents),
         "languages": sorted({document.language for document in documents}),
     }
 

@@ -3,7 +3,7 @@
 from django.http import HttpRequest, HttpResponse
 from rest_framework import serializers
 
-from annotator import inputs
+from annotator import inputs, queue_inputs
 from annotator.views.base import announce, back, in_corpus, paged, quoted, show
 from corpora.access import Access, one
 from corpora.models import Decision, Description, Kind
@@ -18,7 +18,7 @@ class Skip(serializers.Serializer):
 
 @in_corpus()
 def queue(request: HttpRequest, access: Access) -> HttpResponse:
-    filters = inputs.valid(inputs.QueueFilters, request.GET)
+    filters = inputs.valid(queue_inputs.QueueFilters, request.GET)
     skip, waiting = inputs.valid(Skip, request.GET)["skip"], worklist.Waiting(access, filters)
     total = waiting.rough_count()
     suggestions = waiting[skip : skip + ROWS]

@@ -11,7 +11,7 @@ from corpora.services.journal import deciding
 from models_engine.spans import merge
 
 
-def candidates(documents: Sequence[Document]) -> list[dict[str, Any]]:
+def candidates(access: Access, documents: Sequence[Document]) -> list[dict[str, Any]]:
     """The kinds of markup in these documents that may be commentary, with counts and examples."""
     found: dict[str, dict[str, Any]] = {}
     for batch in batches(document.version_id for document in documents):

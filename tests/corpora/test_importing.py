@@ -118,7 +118,7 @@ def test_only_chosen_notes_are_commentary_and_the_rest_train_nothing(owner):
     source = texts.tei(texts.POEMS[:1]).replace("</l>", '<note type="sigla">om. B</note></l>', 1)
     take(owner, ("songs.xml", source))
     document = owner.documents().get()
-    (key,) = [found["key"] for found in markup.candidates([document]) if "gloss" in found["label"]]
+    (key,) = [found["key"] for found in markup.candidates(owner, [document]) if "gloss" in found["label"]]
     markup.take_as_commentary(owner, documents=[document.pk], candidates=[key], nothing_else=True)
     (text,) = load_texts(owner.layer, owner.documents(), "inline")
     assert [text.text[a:b] for a, b in text.comments] == [line[2:] for line in texts.POEMS[0] if line[0] == ">"]

@@ -1,0 +1,21 @@
+"""What pages and the API accept for the queue of suggestions."""
+
+from typing import Any
+
+from rest_framework import serializers as fields
+
+from annotator.inputs import optional_number
+from corpora.models import Kind
+from corpora.services import worklist
+
+
+class QueueFilters(fields.Serializer):
+    kind = fields.ChoiceField(Kind.choices, required=False, allow_blank=True)
+    document = optional_number()
+    description = optional_number()
+    at_least = fields.FloatField(min_value=0, max_value=1, required=False, allow_null=True)
+    at_most = fields.FloatField(min_value=0, max_value=1, required=False, allow_null=True)
+    order = fields.ChoiceField(list(worklist.ORDERS), required=False)
+
+    def validate(self, attrs: dict[str, Any]) -> worklist.Filters:
+        return worklist.Filters(**attrs)
