@@ -4,8 +4,9 @@ from typing import Any
 
 from rest_framework import serializers as fields
 
-from corpora.errors import Refused
+from annotator.validation import valid as valid
 from corpora.models import Kind
+from corpora.services.annotating import Place
 from corpora.services.descriptions import Wording
 from corpora.services.search import Search
 
@@ -21,8 +22,8 @@ def optional_number() -> fields.IntegerField:
     return number(required=False, allow_null=True)
 
 
-def optional_text(longest: int = 200) -> fields.CharField:
-    return fields.CharField(required=False, allow_blank=True, max_length=longest)
+def optional_text(longest: int = 200, **options: Any) -> fields.CharField:
+    return fields.CharField(required=False, allow_blank=True, max_length=longest, **options)
 
 
 def pair(**options: Any) -> fields.ListField:
@@ -30,20 +31,14 @@ def pair(**options: Any) -> fields.ListField:
     return fields.ListField(child=number(), min_length=2, max_length=2, **options)
 
 
-def first_problem(errors: Any, path: str = "") -> str:
-    if isinstance(errors, dict):
-        name, inner = next(iter(errors.items()))
-        return first_problem(inner, path if name == "non_field_errors" or isinstance(name, int) else name)
-    if isinstance(errors, list):
-        return first_problem(next(filter(None, errors)), path)
-    return f"{path.replace('_', ' ').capitalize()}: {errors}" if path else str(errors)
-
-
-def valid(kind: type[fields.Serializer], data: Any) -> Any:
-    serializer = kind(data=data)
-    if not serializer.is_valid():
-        raise Refused(first_problem(serializer.errors))
-    return serializer.validated_data
+def _with_span(attrs: dict[str, Any]) -> dict[str, Any]:
+    """Answers spell a span as `start` and `end`, so requests may too."""
+    ends = [attrs.pop(name, None) for name in ("start", "end")]
+    if ends == [None, None]:
+        return attrs
+    if None in ends or attrs.get("span", ends) != ends:
+        raise fields.ValidationError("Give either “span”, or both “start” and “end”.")
+    return attrs | {"span": ends}
 
 
 class NewCorpus(fields.Serializer):
@@ -59,13 +54,18 @@ class CorpusChange(fields.Serializer):
 
 class Commentary(fields.Serializer):
     documents = fields.ListField(child=number(), allow_empty=False)
-    candidates = fields.ListField(child=fields.CharField(), allow_empty=False)
+    candidates = fields.ListField(child=fields.CharField(), default=list, help_text="The keys of the markup to take.")
+    taken = fields.ListField(
+        child=fields.CharField(),
+        default=list,
+        help_text="The keys that were listed as taken. Those not among the candidates cease to be commentary.",
+    )
     nothing_else = fields.BooleanField(default=False)
 
 
 class WordingInput(fields.Serializer):
     id = optional_number()
-    label = optional_text(10_000)  # type: ignore[assignment]
+    label = optional_text(10_000, label="Description")  # type: ignore[assignment]
     triple = fields.ListField(child=fields.CharField(max_length=500), required=False, allow_null=True, max_length=3)
 
     def validate(self, attrs: dict[str, Any]) -> Wording:
@@ -74,13 +74,19 @@ class WordingInput(fields.Serializer):
 
 class AnnotationChange(fields.Serializer):
     span = pair(required=False)
+    start = number(required=False, allow_null=True, help_text="With “end”, the same as “span”.")
+    end = number(required=False, allow_null=True)
     wording = WordingInput(required=False)
     dictionary = optional_number()
     commentator = optional_text()
     date = optional_text()
     lemma = pair(required=False, allow_null=True)
+    apart = fields.BooleanField(required=False, help_text="Refuse bounds that run into another comment.")
     version = number(required=False, help_text="The version of the text that the offsets refer to.")
     revision = number(required=False, help_text="The annotation's revision as last seen.")
+
+    def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
+        return _with_span(attrs)
 
 
 class NewAnnotation(AnnotationChange):
@@ -98,11 +104,20 @@ class Split(Revision):
     at = number()
 
 
+class Join(Revision):
+    following = number(required=False, help_text="The comment that the caller takes to be the next.")
+    following_revision = number(required=False)
+
+
 class Attribution(fields.Serializer):
     annotations = fields.ListField(child=number(), required=False, max_length=5000)
     document = optional_number()
     commentator = optional_text()
     date = optional_text()
+    with_commentator = optional_text(help_text="Only comments whose commentator contains this.")
+    with_date = optional_text(help_text="Only comments whose date contains this.")
+    keep = fields.BooleanField(default=False, help_text="Fill only the names and dates that are empty.")
+    since = number(required=False, help_text="The last decision seen. A comment changed by a later one is a conflict.")
 
 
 class AnnotationFilters(fields.Serializer):
@@ -120,9 +135,14 @@ class Verdict(fields.Serializer):
     verdict = fields.ChoiceField(["accept", "reject"])
     tokens = fields.ListField(child=fields.CharField(), help_text="The suggestions' tokens.")
     span = pair(required=False, help_text="Accept with these bounds instead.")
+    start = number(required=False, help_text="With “end”, the same as “span”.")
+    end = number(required=False)
     wording = WordingInput(required=False, help_text="Accept with this description instead.")
     dictionary = number(required=False, help_text="Accept with this dictionary instead.")
     reading = fields.BooleanField(default=False, help_text="Let the reviewed mark follow.")
+
+    def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
+        return _with_span(attrs)
 
 
 class Progress(fields.Serializer):
@@ -138,7 +158,7 @@ class Target(fields.Serializer):
 
 
 class SearchInput(fields.Serializer):
-    text = fields.CharField(max_length=150)
+    text = fields.CharField(max_length=150, label="Word or phrase")
     within = fields.ChoiceField(["base", "commentary"], required=False, allow_blank=True)
     description = optional_number()
     document = optional_number()
@@ -155,12 +175,15 @@ class Cursor(fields.Serializer):
 
 
 class Places(fields.Serializer):
-    places = fields.ListField(child=fields.RegexField(r"^\d{1,9}:\d{1,9}:\d{1,9}$"), allow_empty=False, max_length=5000)
+    places = fields.ListField(
+        child=fields.RegexField(r"^\d{1,9}(:\d{1,9}){2,3}$"),
+        allow_empty=False,
+        max_length=5000,
+        help_text="Each is “document:start:end”, and then “:version” to make sure of the text.",
+    )
 
-    def validate(self, attrs: dict[str, Any]) -> list[tuple[int, tuple[int, int]]]:
-        """Each place is "document:start:end"."""
-        numbers = (map(int, place.split(":")) for place in attrs["places"])
-        return [(document, (start, end)) for document, start, end in numbers]
+    def validate(self, attrs: dict[str, Any]) -> list[Place]:
+        return [Place(*map(int, place.split(":"))) for place in attrs["places"]]
 
 
 class Offset(fields.Serializer):

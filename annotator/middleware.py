@@ -1,18 +1,24 @@
 import logging
 from collections.abc import Callable
 from typing import Any
+from urllib.parse import urlsplit
 
-from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.contrib.auth import middleware as auth
+from django.contrib.auth.views import redirect_to_login
+from django.http import HttpRequest, HttpResponse, HttpResponsePermanentRedirect, JsonResponse
+from django.middleware import common
 from django.shortcuts import render
 from django.urls import reverse
 from django.utils.deprecation import MiddlewareMixin
 
 from corpora import faults
-from corpora.errors import NotFound, Refused
+from corpora.errors import Forbidden, NotFound, Refused
 
 logger = logging.getLogger(__name__)
 Handler = Callable[[HttpRequest], HttpResponse]
 SIGNED_OUT = "You are signed out. Sign in again in another tab, and then try once more."
+OUTDATED = "Nothing was done, because this page is from before you last signed in or out. Reload it, and try again."
+ONLY_A_BUTTON = "This address belongs to a button, and has no page of its own. Nothing was done."
 POLICY = (
     "default-src 'self'; img-src 'self' data:; object-src 'none'; base-uri 'none'; "
     "form-action 'self'; frame-ancestors 'none'"
@@ -26,6 +32,25 @@ def content_security_policy(get_response: Handler) -> Handler:
         return response
 
     return respond
+
+
+class SameRequestRedirect(HttpResponsePermanentRedirect):
+    status_code = 308
+
+
+class AppendSlash(common.CommonMiddleware):
+    """After Django's usual 301, a client would send its POST again as a GET, and take the answer for success."""
+
+    response_redirect_class = SameRequestRedirect
+
+
+class RequireSignIn(auth.LoginRequiredMiddleware):
+    def handle_no_permission(self, request: HttpRequest, view_func: Any) -> Any:
+        if request.method in ("GET", "HEAD"):
+            return super().handle_no_permission(request, view_func)
+        # Afterwards, back to the page that had the form. The form's own address may have no page.
+        page = urlsplit(request.headers.get("Referer", ""))._replace(scheme="", netloc="")
+        return redirect_to_login(page.geturl() or "/")
 
 
 def redirect_whole_page(get_response: Handler) -> Handler:
@@ -71,18 +96,34 @@ def refusal_for(error: Exception) -> Refused | None:
     return refusal
 
 
+def explained(request: HttpRequest, error: Exception) -> HttpResponse | None:
+    """The refusal in the form that its asker can show. None if the fault is the program's."""
+    if not (refusal := refusal_for(error)):
+        return None
+    if request.path.startswith("/api/"):
+        return JsonResponse({"detail": str(refusal)}, status=refusal.status)
+    if request.headers.get("HX-Request") or refusal.status >= 500:
+        return HttpResponse(str(refusal), status=refusal.status, content_type="text/plain; charset=utf-8")
+    return render(request, "refused.html", {"reason": refusal}, status=refusal.status)
+
+
+def csrf_failure(request: HttpRequest, reason: str = "") -> HttpResponse | None:
+    return explained(request, Forbidden(OUTDATED))
+
+
 class ExplainRefusals(MiddlewareMixin):
     """Shows a service's refusal on the page that asked, so that views need not catch it."""
 
     def process_view(self, request: HttpRequest, *view: Any) -> HttpResponse | None:
         # PostgreSQL cannot even search for this character.
         if "\0" in request.path or "%00" in request.META.get("QUERY_STRING", ""):
-            return self.process_exception(request, NotFound("An address cannot hold a NUL character."))
+            return explained(request, NotFound("An address cannot hold a NUL character."))
         return None
 
     def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
-        if not (refusal := refusal_for(error)):
-            return None
-        if request.headers.get("HX-Request") or refusal.status >= 500:
-            return HttpResponse(str(refusal), status=refusal.status, content_type="text/plain; charset=utf-8")
-        return render(request, "refused.html", {"reason": refusal}, status=refusal.status)
+        return explained(request, error)
+
+    def process_response(self, request: HttpRequest, response: HttpResponse) -> HttpResponse:
+        if response.status_code == 405 and request.method == "GET" and not response.content:
+            response.content = render(request, "refused.html", {"reason": ONLY_A_BUTTON}).content
+        return response

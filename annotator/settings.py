@@ -45,16 +45,18 @@ MIDDLEWARE = [
     "annotator.middleware.content_security_policy",
     "annotator.middleware.errors_as_json",
     "django.contrib.sessions.middleware.SessionMiddleware",
-    "django.middleware.common.CommonMiddleware",
+    "annotator.middleware.AppendSlash",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
-    "django.contrib.auth.middleware.LoginRequiredMiddleware",
+    "annotator.middleware.RequireSignIn",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "django_htmx.middleware.HtmxMiddleware",
     "annotator.middleware.redirect_whole_page",
+    "annotator.repeats.only_once",
     "annotator.middleware.ExplainRefusals",
 ]
+CSRF_FAILURE_VIEW = "annotator.middleware.csrf_failure"
 ROOT_URLCONF = "annotator.urls"
 TEMPLATES = [
     {

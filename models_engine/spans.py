@@ -1,7 +1,7 @@
 """Arithmetic on stretches of text. Offsets are code points, end exclusive."""
 
-from bisect import bisect_right
-from collections.abc import Iterable
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterable, Sequence
 
 Span = tuple[int, int]
 
@@ -19,6 +19,20 @@ def merge(spans: Iterable[Span]) -> list[Span]:
         elif start < end:
             merged.append((start, end))
     return merged
+
+
+class SpanIndex:
+    """Searches spans that `merge` has made."""
+
+    def __init__(self, spans: Sequence[Span]) -> None:
+        self.spans = spans
+
+    def overlapping(self, span: Sequence[int]) -> list[Span]:
+        first = bisect_right(self.spans, span[0], key=lambda one: one[1])
+        return list(self.spans[first : bisect_left(self.spans, span[1], key=lambda one: one[0])])
+
+    def covers(self, span: Sequence[int]) -> bool:
+        return any(start <= span[0] and span[1] <= end for start, end in self.overlapping(span))
 
 
 def subtract(spans: Iterable[Span], holes: Iterable[Span]) -> list[Span]:

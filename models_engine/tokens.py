@@ -23,6 +23,12 @@ _OPTIONAL_MARKS = regex.compile(
     rf"[[\p{{M}}&&[\u0300-\u074f\u1ab0-\u1aff\u1dc0-\u1dff\ufe00-\ufe2f\U000e0100-\U000e01ef]]\u0640{_JOINERS}]",
     regex.V1,
 )
+_BLANK = regex.compile(r"[\s\p{Cc}\p{Default_Ignorable_Code_Point}\u2800\ufff9-\ufffc]*")
+
+
+def is_blank(text: str) -> bool:
+    """Whether nothing of it would be seen on a page."""
+    return bool(_BLANK.fullmatch(text))
 
 
 @lru_cache(maxsize=1 << 17)

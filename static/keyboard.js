@@ -1,8 +1,13 @@
+/** Whether a key belongs to an input method. Safari ends the composition first, and tells only by this code. */
+export const isComposing = (event) => event.isComposing || event.keyCode === 229;
+
+export const isField = (target) => target.matches("textarea, select, input:not([type=checkbox], [type=radio])");
+
 /** Calls `handle(name)` for keys pressed outside a field. It returns whether it took the key. */
 export function onKey(handle) {
   document.addEventListener("keydown", (event) => {
-    const typing = event.target.matches("textarea, select, input:not([type=checkbox])");
-    if ((typing && event.key !== "Escape") || event.altKey || document.querySelector("dialog[open]")) return;
+    if (event.defaultPrevented || isComposing(event) || event.altKey || document.querySelector("dialog[open]")) return;
+    if (isField(event.target) && event.key !== "Escape") return;
     // On a Greek or Tamil layout, a key counts as the Latin letter in its place.
     const latin = /^[ -~]+$/.test(event.key) ? event.key : event.code.replace(/^(Key|Digit)/, "");
     const modifier = event.ctrlKey || event.metaKey ? "ctrl+" : event.shiftKey && latin.startsWith("Arrow") ? "shift+" : "";

@@ -14,7 +14,12 @@ export function showFailure(message) {
   box.hidden = !message;
 }
 
-export class Failure extends Error {}
+export class Failure extends Error {
+  constructor(message, status) {
+    super(message);
+    this.isConflict = status === 409;
+  }
+}
 
 export function explain(status, contentType, body) {
   if (contentType?.startsWith("application/json")) return JSON.parse(body).detail;
@@ -27,7 +32,7 @@ async function send(url, options) {
     throw new Failure(UNREACHABLE);
   });
   const body = await response.text();
-  if (!response.ok) throw new Failure(explain(response.status, response.headers.get("Content-Type"), body));
+  if (!response.ok) throw new Failure(explain(response.status, response.headers.get("Content-Type"), body), response.status);
   return body;
 }
 

@@ -1,6 +1,10 @@
 // What every page does: failures, menus, ticks, times, and dropping files.
 
-import { csrfToken, explain, LAYER, showFailure, UNREACHABLE } from "./request.js";
+import { keepFormDrafts } from "./drafts.js";
+import "./forms.js";
+import { showFailure } from "./request.js";
+
+keepFormDrafts();
 
 const on = (type, selector, handle) =>
   document.addEventListener(type, (event) => {
@@ -8,15 +12,6 @@ const on = (type, selector, handle) =>
     if (element) handle(element, event);
   });
 
-document.addEventListener("htmx:configRequest", ({ detail }) => {
-  if (detail.verb === "get") return;
-  detail.parameters.csrfmiddlewaretoken = csrfToken();
-  Object.assign(detail.headers, LAYER);
-});
-document.addEventListener("htmx:sendError", () => showFailure(UNREACHABLE));
-document.addEventListener("htmx:responseError", ({ detail: { xhr } }) =>
-  showFailure(explain(xhr.status, xhr.getResponseHeader("Content-Type"), xhr.responseText)),
-);
 on("click", "#failure button", () => showFailure(null));
 
 on("click", "#theme", () => {
@@ -29,11 +24,30 @@ function closeMenus(except) {
   for (const menu of document.querySelectorAll(".menu[open]")) if (!menu.contains(except)) menu.open = false;
 }
 document.addEventListener("click", (event) => closeMenus(event.target.closest(".menu > div > :is(a, button)") ? null : event.target));
-document.addEventListener("keydown", (event) => event.key === "Escape" && closeMenus(null));
+// Before any other listener, so that Esc closes the menu and nothing else.
+addEventListener(
+  "keydown",
+  (event) => {
+    if (event.key !== "Escape" || !document.querySelector(".menu[open]")) return;
+    closeMenus(null);
+    event.preventDefault();
+  },
+  true,
+);
 
-for (const time of document.querySelectorAll("time")) {
-  time.textContent = new Date(time.dateTime).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
+/** On a narrow screen tables lose their heads, and the style sheet puts these before the figures. */
+for (const cell of document.querySelectorAll("td.number")) {
+  const heading = cell.closest("table").tHead?.rows[0].cells[cell.cellIndex];
+  if (heading && !heading.querySelector(".unseen")) cell.dataset.heading = heading.textContent;
 }
+
+function showTimes() {
+  for (const time of document.querySelectorAll("time")) {
+    time.textContent = new Date(time.dateTime).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
+  }
+}
+showTimes();
+document.addEventListener("htmx:afterSwap", showTimes);
 on("input", "[data-percent]", (slider) => (slider.previousElementSibling.value = `${Math.round(slider.value * 100)}%`));
 
 function countTicks() {

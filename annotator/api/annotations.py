@@ -51,7 +51,7 @@ class Split(CorpusView):
 
 
 class Join(CorpusView):
-    @endpoint("Join a comment with the next", body=inputs.Revision, returns=outputs.Decision)
+    @endpoint("Join a comment with the next", body=inputs.Join, returns=outputs.Decision)
     def post(self, data: dict[str, Any], pk: int) -> Decision:
         return annotating.join(self.access, pk, **data)
 

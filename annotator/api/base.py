@@ -1,10 +1,12 @@
 """What every endpoint shares: its corpus, its validation, its schema and its paging."""
 
+import json
 from collections.abc import Callable, Sequence
 from functools import wraps
 from typing import Any
 
 from django.db.models import QuerySet
+from django.http import QueryDict
 from drf_spectacular.utils import extend_schema, inline_serializer
 from rest_framework import serializers
 from rest_framework.pagination import LimitOffsetPagination
@@ -12,11 +14,13 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
-from annotator.inputs import LARGEST, valid
+from annotator.inputs import LARGEST
+from annotator.validation import valid_for_api
 from corpora.access import Access, open_corpus
 from corpora.errors import Refused
 
 Shape = type[serializers.Serializer]
+PAGING = ("limit", "offset")
 
 
 class Paging(LimitOffsetPagination):
@@ -49,9 +53,14 @@ class CorpusView(View):
 
 def _body_of(request: Request) -> Any:
     try:
-        return request.data
+        if not isinstance(request.data, QueryDict):
+            # JSON can spell half of a character, which can be neither stored nor quoted in an answer.
+            json.dumps(request.data, ensure_ascii=False).encode()
     except RecursionError:
         raise Refused("The JSON is nested too deeply.") from None
+    except UnicodeEncodeError:
+        raise Refused("The JSON holds half of a surrogate pair, which is no character.") from None
+    return request.data
 
 
 def endpoint(
@@ -71,7 +80,9 @@ def endpoint(
     def decorate(method: Callable[..., Any]) -> Callable[..., Any]:
         @wraps(method)
         def handle(view: View, request: Request, **ids: Any) -> Any:
-            given = [valid(body, _body_of(request))] if body else [valid(query, request.query_params)] if query else []
+            sent = valid_for_api(body or serializers.Serializer, _body_of(request), also=["csrfmiddlewaretoken"])
+            asked = valid_for_api(query or serializers.Serializer, request.query_params, PAGING if lists else ())
+            given = [sent] if body else [asked] if query else []
             result = method(view, *given, **ids)
             if lists and isinstance(result, QuerySet):
                 return view.page(result, lambda rows: lists(rows, many=True).data)

@@ -48,6 +48,12 @@ class MarginInput(serializers.Serializer):
     start = inputs.number()
     end = inputs.number()
     suggestions = serializers.ChoiceField(["yes", "no"], default="yes")
+    shown = serializers.ListField(
+        child=serializers.RegexField(rf"^({'|'.join(Kind.values)})(,\d{{0,9}}){{4}}$"),
+        default=list,
+        max_length=1000,
+        help_text="Suggestions from any run, each as “kind,start,end,description,dictionary”.",
+    )
 
 
 class Margin(CorpusView):
@@ -56,7 +62,15 @@ class Margin(CorpusView):
         if data["end"] - data["start"] > WIDEST_MARGIN:
             raise Refused(f"Ask for at most {WIDEST_MARGIN} characters at a time.")
         span, wanted = (data["start"], data["end"]), data["suggestions"] == "yes"
-        return margin.margin(self.access, self.access.document(pk), span, with_suggestions=wanted)
+        return margin.margin(
+            self.access, self.access.document(pk), span, with_suggestions=wanted, shown_as=data["shown"]
+        )
+
+
+class Stamp(CorpusView):
+    @endpoint("Find out, at little cost, whether anything beside the text has changed", returns=outputs.Stamp)
+    def get(self, pk: int) -> dict[str, str]:
+        return {"stamp": margin.stamp(self.access, self.access.document(pk))}
 
 
 class Status(CorpusView):
@@ -64,6 +78,7 @@ class Status(CorpusView):
     def get(self, pk: int) -> dict[str, Any]:
         access, document = self.access, self.access.document(pk)
         return {
+            "stamp": margin.stamp(access, document),
             "version": document.version_id,
             "complete": reviewed.is_complete(access.layer, document),
             "edition": margin.edition_of_suggestions(access, document),

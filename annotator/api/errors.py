@@ -4,8 +4,7 @@ from rest_framework.exceptions import NotAuthenticated
 from rest_framework.response import Response
 from rest_framework.views import exception_handler
 
-from annotator.inputs import first_problem
-from annotator.middleware import SIGNED_OUT, refusal_for
+from annotator.middleware import OUTDATED, SIGNED_OUT, refusal_for
 
 NO_TOKEN = "Send a token, as “Authorization: Bearer TOKEN”. The page /tokens/ makes one."
 
@@ -16,8 +15,8 @@ def explain(error: Exception, context: dict[str, Any]) -> Response | None:
         return Response({"detail": str(refusal)}, status=refusal.status)
     response = exception_handler(error, context)
     if response is not None:
-        detail = response.data.get("detail") if isinstance(response.data, dict) else None
+        detail = str(response.data["detail"])
         if isinstance(error, NotAuthenticated):
             detail = SIGNED_OUT if "Mozilla" in context["request"].headers.get("User-Agent", "") else NO_TOKEN
-        response.data = {"detail": detail or first_problem(response.data)}
+        response.data = {"detail": OUTDATED if detail.startswith("CSRF Failed") else detail}
     return response

@@ -34,6 +34,7 @@ class Candidate(fields.Serializer):
     label = fields.CharField()  # type: ignore[assignment]
     count = fields.IntegerField()
     examples = fields.ListField(child=fields.CharField())
+    taken = fields.BooleanField(help_text="Whether it is commentary now.")
 
 
 class Candidates(fields.Serializer):
@@ -123,15 +124,24 @@ class Rejection(fields.ModelSerializer):
         fields = ["id", "document", "kind", "start", "end", "label", "decision"]
 
 
+class AnnotationInMargin(Annotation):
+    remarks = fields.IntegerField(help_text="How many its discussion has.")
+
+
 class Margin(fields.Serializer):
     start = fields.IntegerField()
     end = fields.IntegerField()
-    annotations = Annotation(many=True)
+    annotations = AnnotationInMargin(many=True)
     suggestions = Suggestion(many=True)
+    closed = fields.ListField(child=fields.CharField(), help_text="Those of the shown that a decision has answered.")
     reviewed = fields.ListField(child=pair())
 
 
-class Status(fields.Serializer):
+class Stamp(fields.Serializer):
+    stamp = fields.CharField(help_text="Changes whenever anything beside the text may have.")
+
+
+class Status(Stamp):
     version = fields.IntegerField()
     complete = fields.BooleanField()
     edition = fields.CharField(help_text="Changes when there are new suggestions.")
@@ -146,6 +156,7 @@ class Place(fields.Serializer):
 
 class Quote(fields.Serializer):
     document = fields.IntegerField()
+    version = fields.IntegerField()
     start = fields.IntegerField()
     end = fields.IntegerField()
     before = fields.CharField(allow_blank=True)

@@ -40,6 +40,7 @@ IN_CORPUS: dict[str, Any] = {
     "documents/<int:pk>/pages/": documents.Pages,
     "documents/<int:pk>/margin/": documents.Margin,
     "documents/<int:pk>/status/": documents.Status,
+    "documents/<int:pk>/stamp/": documents.Stamp,
     "documents/<int:pk>/next/": documents.Next,
     "documents/<int:pk>/locate/": documents.Locate,
     "documents/<int:pk>/progress/": documents.Progress,

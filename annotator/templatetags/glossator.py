@@ -8,9 +8,11 @@ from django.urls import reverse
 
 from annotator import typesetting
 from annotator.menu import MAIN, MORE
+from corpora.services import markup
 from corpora.services.places import shorten
 
 register = template.Library()
+CITATION_TAIL = 14
 
 
 @register.simple_tag(takes_context=True)
@@ -30,6 +32,12 @@ def menu(context: template.Context) -> dict[str, Any]:
     return {"main": links(MAIN), "more": [(heading, links(entries)) for heading, entries in MORE.items()]}
 
 
+@register.simple_tag(takes_context=True)
+def markup_state(context: template.Context, candidates: list[dict[str, Any]], documents: list[Any]) -> dict[str, bool]:
+    is_chosen = any(candidate["taken"] for candidate in candidates)
+    return {"any": is_chosen, "nothing_else": not is_chosen or markup.has_nothing_else(context["access"], documents)}
+
+
 @register.filter
 def percent(share: float) -> str:
     return f"{share:.0%}"
@@ -45,6 +53,14 @@ def chance(share: float) -> str:
 def shorten_filter(value: object, length: int) -> str:
     """Unlike `truncatechars`, it is quick and never parts a syllable from its vowel sign."""
     return shorten(str(value), length)
+
+
+@register.filter
+def head_and_tail(citation: str) -> tuple[str, str]:
+    """Where room is short the head is cut, so that the numbers at the end are always seen."""
+    cut = citation.find(" ", max(len(citation) - CITATION_TAIL, 0))
+    cut = cut if cut > 0 else max(citation.rfind(" "), 0)
+    return citation[:cut], citation[cut:]
 
 
 register.filter("direction", typesetting.direction)

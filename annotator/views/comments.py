@@ -5,16 +5,18 @@ from django.http import HttpRequest, HttpResponse
 from annotator import inputs
 from annotator.views.base import announce, back, in_corpus, paged, quoted, show
 from corpora.access import Access
-from corpora.models import Annotation, Kind
+from corpora.models import Annotation
 from corpora.services import annotating, places
+
+FILTERS = ("document", "commentator", "date")
 
 
 @in_corpus()
 def comments(request: HttpRequest, access: Access) -> HttpResponse:
-    filters = inputs.valid(inputs.AnnotationFilters, request.GET) | {"kind": Kind.INLINE}
-    page = paged(
-        request, access.annotations().filter(**filters).order_by("version_id", "start").values_list("pk", flat=True)
-    )
+    filters = {name: v for name, v in inputs.valid(inputs.AnnotationFilters, request.GET).items() if name in FILTERS}
+    since = access.layer.decisions.order_by("-id").values_list("pk", flat=True).first() or 0
+    found = annotating.comments(access, **filters).order_by("version_id", "start")
+    page = paged(request, found.values_list("pk", flat=True))
     rows = quoted(
         list(Annotation.objects.select_related("document").filter(pk__in=list(page)).order_by("version_id", "start"))
     )
@@ -27,15 +29,18 @@ def comments(request: HttpRequest, access: Access) -> HttpResponse:
         page=page,
         rows=[(comment, quote, next(lemmas) if comment.lemma else None) for comment, quote in rows],
         filters=filters,
+        since=since,
         document=filters.get("document") and access.document(filters["document"]),
     )
 
 
 @in_corpus("POST")
 def attribute(request: HttpRequest, access: Access) -> HttpResponse:
-    data = inputs.valid(inputs.Attribution, request.POST)
-    if "document" in data:
-        data.pop("annotations", None)
     # In this form an empty field means "leave it".
-    announce(request, annotating.attribute(access, **{name: value for name, value in data.items() if value}))
+    data = {name: value for name, value in inputs.valid(inputs.Attribution, request.POST).items() if value != ""}
+    if "all" in request.POST:
+        data |= {"annotations": [], "keep": "replace" not in request.POST}
+    else:
+        data |= {"document": None, "with_commentator": "", "with_date": ""}
+    announce(request, annotating.attribute(access, **data))
     return back(request, access)

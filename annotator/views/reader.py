@@ -66,7 +66,8 @@ def read(request: HttpRequest, access: Access, pk: int) -> HttpResponse:
         "annotation": opening.get("annotation"),
         "placing": placing and placing.pk,
         "canAnnotate": access.can_annotate,
-        "edition": margin.edition_of_suggestions(access, document),
+        "stamp": margin.stamp(access, document),
+        "longestStep": reviewed.LONGEST_STEP,
         "cells": margin.STRIP_CELLS,
     }
     return show(

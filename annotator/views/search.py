@@ -8,6 +8,7 @@ from annotator import inputs
 from annotator.downloads import attachment
 from annotator.views.base import announce, back, in_corpus, show
 from corpora.access import Access
+from corpora.errors import Refused
 from corpora.formats.csv_writer import write_csv
 from corpora.services import annotating, descriptions, search
 
@@ -16,8 +17,11 @@ from corpora.services import annotating, descriptions, search
 def concordance(request: HttpRequest, access: Access) -> HttpResponse:
     if not request.GET.get("text", "").strip():
         return show(request, access, "search/concordance.html")
-    wanted = inputs.valid(inputs.SearchInput, request.GET)
-    hits, after = search.some_hits(access, wanted, inputs.valid(inputs.Cursor, request.GET))
+    try:
+        wanted = inputs.valid(inputs.SearchInput, request.GET)
+        hits, after = search.some_hits(access, wanted, inputs.valid(inputs.Cursor, request.GET))
+    except Refused as problem:
+        return show(request, access, "search/concordance.html", search=request.GET, problem=problem)
     return show(
         request,
         access,

@@ -26,3 +26,13 @@ class Share(models.Model):
     documents = models.JSONField()
     taken = models.BooleanField(default=False)
     created = models.DateTimeField(auto_now_add=True)
+
+
+class Receipt(models.Model):
+    """That a request has been taken. Its answer is not kept, as answers hold secrets."""
+
+    key = models.CharField(max_length=64, primary_key=True)
+    done = models.BooleanField(default=False)
+    # Where it sent the browser.
+    location = models.TextField(blank=True)
+    created = models.DateTimeField(auto_now_add=True, db_index=True)

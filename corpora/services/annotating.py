@@ -1,17 +1,27 @@
 """Making and changing annotations by hand."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, NamedTuple
+
+from django.db.models import QuerySet
 
 from corpora.access import Access, one
-from corpora.errors import Refused
+from corpora.errors import Conflict, Refused
 from corpora.models import Annotation, Decision, Document, Kind
+from corpora.plurals import counted
 from corpora.services import descriptions, reviewed
 from corpora.services.descriptions import Wording
 from corpora.services.journal import Journal, already, deciding
 from corpora.services.places import check_version, clean_span
 from corpora.services.shown import name_of
 from models_engine.spans import Span
+
+
+class Place(NamedTuple):
+    document: int
+    start: int
+    end: int
+    version: int | None = None
 
 
 def _columns(access: Access, document: Document, kind: str, given: dict[str, Any]) -> dict[str, Any]:
@@ -41,13 +51,24 @@ def _check_unique(access: Access, annotation: Annotation) -> None:
         raise already(twin, "This place has that annotation already.")
 
 
+def _check_apart(access: Access, document: Document, columns: dict[str, Any], was: Span | None = None) -> None:
+    """Comments may nest, but only where that is meant."""
+    comments = Annotation.objects.on(access.layer, document).filter(kind=Kind.INLINE)
+    met = comments.touching(columns["start"], columns["end"])
+    if other := (met.exclude(start__lt=was[1], end__gt=was[0]) if was else met).first():
+        raise Conflict(f"These words run into {name_of(other)}. Stop before it, or join the two.")
+
+
 def annotate(access: Access, document: Document, *, kind: str, reading: bool = False, **given: Any) -> Annotation:
     with deciding(access, "mark") as journal:
-        annotation = Annotation(
-            document=document, kind=kind, author=str(access.user), **_columns(access, document, kind, given)
-        )
+        # Again, now that no correction can come between.
+        document = access.document(document.pk)
+        columns = _columns(access, document, kind, given)
+        annotation = Annotation(document=document, kind=kind, author=str(access.user), **columns)
         if kind == Kind.INLINE and not annotation.span:
             raise Refused("Select the words that are commentary.")
+        if kind == Kind.INLINE and given.get("apart"):
+            _check_apart(access, document, columns)
         if kind != Kind.INLINE and not annotation.value:
             raise Refused(f"Say which {Kind(kind).label.lower()} you mean.")
         _check_unique(access, annotation)
@@ -70,7 +91,13 @@ def edit(access: Access, annotation_id: int, *, revision: int | None = None, **g
     with deciding(access, "edit") as journal:
         annotation = _as_last_seen(access, annotation_id, revision)
         columns = _columns(access, annotation.document, annotation.kind, given)
-        if annotation.version_id != annotation.document.version_id:
+        is_placed = annotation.version_id == annotation.document.version_id
+        if annotation.kind == Kind.INLINE and "start" in columns and given.get("apart"):
+            _check_apart(access, annotation.document, columns, annotation.span if is_placed else None)
+        if any(columns.get(name, annotation.value) != annotation.value for name in ("description_id", "dictionary_id")):
+            # Nobody's words stand under another's name.
+            columns["author"] = str(access.user)
+        if not is_placed:
             if "start" not in columns:
                 raise Refused("Give this annotation its place in the corrected text first.")
             columns = {"lemma": None, "keyword": None} | columns
@@ -115,50 +142,92 @@ def split(access: Access, annotation_id: int, *, at: int, revision: int | None =
     return journal.decision
 
 
-def join(access: Access, annotation_id: int, *, revision: int | None = None) -> Decision:
-    """Makes one comment of this one, the next, and whatever lies between them."""
+def join(
+    access: Access,
+    annotation_id: int,
+    *,
+    revision: int | None = None,
+    following: int | None = None,
+    following_revision: int | None = None,
+) -> Decision:
+    """Makes one comment of this one, the next, and whatever lies between them. What was said of either is kept."""
     with deciding(access, "join") as journal:
         comment, (start, end) = _comment(access, annotation_id, revision)
         later = Annotation.objects.on(access.layer, comment.document).filter(kind=Kind.INLINE, start__gte=start)
-        following = later.exclude(pk=comment.pk).order_by("start").first()
-        if not following or not following.span:
+        second = later.exclude(pk=comment.pk).order_by("start", "id").first()
+        if not second or not second.span:
             raise Refused("No comment follows this one.")
-        if following.span[0] - end > reviewed.LONGEST_STEP:
+        if following and _as_last_seen(access, following, following_revision) != second:
+            raise already(second, "Another comment now comes between the two.")
+        if second.span[0] - end > reviewed.LONGEST_STEP:
             raise Refused("The next comment is too far away to join.")
-        _move(journal, comment, (start, max(end, following.span[1])))
-        journal.change([following], active=False)
+        journal.change([second], active=False)
+        _move(journal, comment, (start, max(end, second.span[1])))
+        voice = {name: _both(getattr(comment, name), getattr(second, name)) for name in ("commentator", "date")}
+        journal.change([comment], **voice, lemma=comment.lemma or second.lemma)
+        journal.change(list(second.remarks.all()), annotation_id=comment.pk)
         journal.decision.summary = f"Joined two comments into {name_of(comment)}"
     return journal.decision
 
 
+def _both(first: str, second: str) -> str:
+    return "; ".join(dict.fromkeys(filter(None, [*first.split("; "), *second.split("; ")])))
+
+
+def comments(access: Access, *, document: int | None = None, commentator: str = "", date: str = "") -> QuerySet:
+    """Part of a name or a date is enough."""
+    wanted = {"document": document, "commentator__icontains": commentator, "date__icontains": date}
+    return access.annotations().filter(kind=Kind.INLINE, **{name: value for name, value in wanted.items() if value})
+
+
 def attribute(
-    access: Access, *, annotations: Sequence[int] = (), document: int | None = None, **voice: str
+    access: Access,
+    *,
+    annotations: Sequence[int] = (),
+    document: int | None = None,
+    with_commentator: str = "",
+    with_date: str = "",
+    keep: bool = False,
+    since: int | None = None,
+    **voice: str,
 ) -> Decision:
-    """Gives a `commentator`, a `date` or both to the listed comments, or else to all those of a document."""
-    if not voice or not (annotations or document):
+    """Gives a `commentator`, a `date` or both to the listed comments, or else to all that the filters find."""
+    if not voice or not (annotations or document or with_commentator or with_date):
         raise Refused("Choose some comments, and give a commentator or a date.")
-    comments = access.annotations().filter(**{"pk__in": annotations} if annotations else {"document": document})
+    filtered = comments(access, document=document, commentator=with_commentator, date=with_date)
+    chosen = comments(access).filter(pk__in=annotations) if annotations else filtered
     with deciding(access, "attribute") as journal:
-        rows = list(comments.filter(kind=Kind.INLINE).select_related(None))
-        journal.change(rows, **{name: value.strip() for name, value in voice.items()})
-        journal.decision.summary = f"Attributed {len(rows)} comments: {', '.join(filter(None, voice.values())) or '–'}"
+        rows = list(chosen.select_related(None))
+        changed: set[Annotation] = set()
+        for name, value in voice.items():
+            wanted = [row for row in rows if getattr(row, name) != value and not (keep and getattr(row, name))]
+            if since is not None and (unseen := [row for row in wanted if (row.decision_id or 0) > since]):
+                raise already(unseen[0], "One of these comments has changed since the list was shown. Reload it.")
+            journal.change(wanted, **{name: value})
+            changed.update(wanted)
+        if keep and not changed:
+            raise Conflict("Nothing was changed: these comments have theirs already. To replace them, tick “Replace”.")
+        given = ", ".join(filter(None, voice.values())) or "–"
+        journal.decision.summary = f"Attributed {counted(len(changed), 'comment')}: {given}"
     return journal.decision
 
 
-def describe_all(access: Access, places: Sequence[tuple[int, Span]], wording: Wording) -> Decision:
-    """Puts one description on many (document id, span) places, such as the hits of a search."""
+def describe_all(access: Access, places: Sequence[Place], wording: Wording) -> Decision:
+    """Puts one description on many places, such as the hits of a search."""
     with deciding(access, "mark") as journal:
         description = descriptions.resolve(access, wording)
-        documents = access.documents().in_bulk({document_id for document_id, _ in places})
+        documents = access.documents().in_bulk({place.document for place in places})
         present = set(access.annotations().filter(description=description).values_list("document", "start", "end"))
         added = []
-        for document_id, (start, end) in dict.fromkeys(places):
-            document = documents.get(document_id)
+        for document_id, start, end, version_id in places:
+            if document := documents.get(document_id):
+                check_version(document, version_id)
             if not document or not 0 <= start < end <= document.version.length:
                 raise Refused("One of the places is not in this corpus. Search again.")
             if (document_id, start, end) not in present:
+                present.add((document_id, start, end))
                 said = {"kind": Kind.SCD, "description": description, "author": str(access.user)}
                 added.append(Annotation(document=document, start=start, end=end, **said))
         journal.add(added)
-        journal.decision.summary = f"Added “{description}” to {len(added)} passages"
+        journal.decision.summary = f"Added “{description}” to {counted(len(added), 'passage')}"
     return journal.decision

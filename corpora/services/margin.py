@@ -1,14 +1,15 @@
 """What stands beside a stretch of text: annotations, open suggestions and the reviewed mark, as plain data."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import Any
 
-from django.db.models import Count, F, IntegerField, Min
+from django.db.models import Count, F, IntegerField, Max, Min
 from django.db.models.functions import Cast
 
 from corpora.access import Access
 from corpora.models import Annotation, Description, Document, Kind, Run, Stretch, Suggestion
-from corpora.services import shown
+from corpora.models.teams import Remark
+from corpora.services import settling, shown
 from models_engine.spans import Span, merge
 
 Item = dict[str, Any]
@@ -74,25 +75,44 @@ def suggestion_items(access: Access, suggestions: Sequence[Suggestion]) -> list[
     ]
 
 
-def _touching(rows: Any, span: Span) -> Iterable[Any]:
+def _touching(rows: Any, span: Span) -> Any:
     """By way of the ids, which the index alone can give."""
     near = rows.touching_or_whole(*span) if span[0] == 0 else rows.touching(*span)
     wanted = rows.model.objects.filter(pk__in=near.values("pk"))
     return wanted.select_related("description", "dictionary").order_by("start", "id")
 
 
-def margin(access: Access, document: Document, span: Span, *, with_suggestions: bool = True) -> Item:
+def margin(
+    access: Access, document: Document, span: Span, *, with_suggestions: bool = True, shown_as: Sequence[str] = ()
+) -> Item:
     """What is said of the whole document comes with its beginning."""
     layer = access.layer
     suggestions = list(_touching(Suggestion.objects.queued(layer, document), span)) if with_suggestions else []
+    annotations = _touching(Annotation.objects.on(layer, document), span).annotate(remark_count=Count("remarks"))
     stretches = Stretch.objects.on(layer, document).touching(span[0] - 1, span[1] + 1)
     return {
         "start": span[0],
         "end": span[1],
-        "annotations": [annotation_item(row) for row in _touching(Annotation.objects.on(layer, document), span)],
+        "annotations": [annotation_item(row) | {"remarks": row.remark_count} for row in annotations],
         "suggestions": suggestion_items(access, suggestions),
+        "closed": _closed(access, document, shown_as) if shown_as else [],
         "reviewed": merge(stretches.spans()),
     }
+
+
+def _closed(access: Access, document: Document, keys: Sequence[str]) -> list[str]:
+    """A reader keeps suggestions in sight after their run has gone, and so must be told which have been answered."""
+    claims = {}
+    for key in keys:
+        kind, *numbers = key.split(",")
+        start, end, description, dictionary = (int(number) if number else None for number in numbers)
+        claims[key] = settling.Said(0, kind, description, dictionary, start, end)
+    around = settling.extent(claims.values())
+    decided = settling.verdicts(access.layer, [document.version_id], around)[document.version_id]
+    answered = {key: claim for key, claim in claims.items() if not decided.leave_open(claim)}
+    restored = Suggestion.objects.published(access.layer, document).touching_or_whole(*around)
+    wanted_again = set(restored.filter(open=True, restored=True).values_list(*settling.CLAIM_COLUMNS[1:]))
+    return [key for key, claim in answered.items() if claim[1:6] not in wanted_again]
 
 
 def strip(access: Access, document: Document) -> list[Item]:
@@ -106,6 +126,13 @@ def edition_of_suggestions(access: Access, document: Document) -> str:
     """Changes whenever a run for the document is published."""
     runs = access.layer.runs.filter(version=document.version_id, current=True).order_by("pk")
     return "-".join(map(str, [access.corpus.threshold, *runs.values_list("pk", flat=True)]))
+
+
+def stamp(access: Access, document: Document) -> str:
+    """Changes with the layer's annotations and remarks, and with the document's text and suggestions."""
+    remarks = Remark.objects.filter(annotation__layer=access.layer).aggregate(Count("id"), Max("id")).values()
+    parts = [access.layer.revision, document.version_id, *remarks, edition_of_suggestions(access, document)]
+    return " ".join(map(str, parts))
 
 
 def next_open(access: Access, document: Document, offset: int, kinds: Sequence[str], *, backwards: bool) -> int | None:

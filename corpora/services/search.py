@@ -53,8 +53,10 @@ class Hit:
 
 def _terms(text: str) -> list[tuple[str, bool]]:
     terms = [(words(match[0])[0], text.startswith("*", match.end())) for match in WORD.finditer(text)]
-    if not 0 < len(terms) <= MOST_WORDS:
-        raise Refused(f"Search for one to {MOST_WORDS} words.")
+    if not terms:
+        raise Refused("Type at least one letter or digit. A star alone would find every word.")
+    if len(terms) > MOST_WORDS:
+        raise Refused(f"Search for at most {MOST_WORDS} words.")
     return terms
 
 

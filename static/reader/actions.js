@@ -1,27 +1,29 @@
 // What the keys and the buttons do. Both go through this one table.
 
-import { commit, join, placeAnnotation, reject, remove, setLemma, setProgress, split, undo } from "./deciding.js";
-import { choose, offerBest, openEditor } from "./editors.js";
+import { join, markCommentary, setLemma, split } from "./comments.js";
+import { commit, placeAnnotation, reject, remove, setProgress, undo } from "./deciding.js";
+import { choose, discardEditor, offerBest, openEditor } from "./editors.js";
 import { focusOn, say, step } from "./focus.js";
 import { showGloss } from "./lookup.js";
 import { runsIn } from "./offsets.js";
 import { paintFocus } from "./paint.js";
 import { linkTo, showPanel } from "./panel.js";
 import { passageAt, place } from "./sheets.js";
-import { $, config, spanOf, state } from "./state.js";
-import { dismissHint, takeNewSuggestions } from "./status.js";
+import { $, config, display, spanOf, state } from "./state.js";
+import { catchUp, dismissHint } from "./status.js";
 import { moved, wordAt } from "./words.js";
 
 /** The clicked word, or else the focus, or else the top of the window. */
 const here = () => (!$("word").hidden ? state.clicked : (state.focus?.start ?? place()));
 
-export function select([start, end]) {
+export function select([start, end], parts = []) {
   $("word").hidden = true;
-  focusOn({ type: "selection", start, end });
+  focusOn({ type: "selection", start, end, parts });
   if (config.canAnnotate) offerBest();
 }
 
 function move(edge, by) {
+  state.joining = null;
   state.draft = moved(spanOf(state.focus), edge, by);
   getSelection().removeAllRanges();
   showPanel();
@@ -30,7 +32,7 @@ function move(edge, by) {
 
 function close() {
   if (!$("word").hidden) $("word").hidden = true;
-  else if (state.editing || state.draft) focusOn(state.focus);
+  else if (state.editing || state.draft) focusOn(state.focus.key ? state.items.get(state.focus.key) : state.focus);
   else focusOn(null), getSelection().removeAllRanges();
   $("text").focus({ preventScroll: true });
 }
@@ -38,9 +40,11 @@ function close() {
 async function copyLink() {
   const { focus } = state;
   const [at, to] = spanOf(focus);
-  const link = new URL(linkTo(config.document, focus.type === "annotation" ? { annotation: focus.id } : { at: at ?? 0, to: to ?? "" }), location);
-  history.replaceState(null, "", link);
-  say(await navigator.clipboard?.writeText(link).then(() => "The link is copied.", () => null) ?? "The link is in the address bar.");
+  const where = focus.type === "annotation" ? { annotation: focus.id } : { at: at ?? 0, to: to ?? "" };
+  const link = new URL(linkTo(config.document, { ...Object.fromEntries(display), ...where }), location);
+  const copied = await navigator.clipboard?.writeText(link).then(() => true, () => false);
+  if (!copied) history.replaceState(null, "", link);
+  say(copied ? "The link is copied." : "The link is in the address bar.");
 }
 
 export const ACTIONS = {
@@ -55,7 +59,8 @@ export const ACTIONS = {
   setLemma,
   place: placeAnnotation,
   edit: () => openEditor(state.focus.kind),
-  markCommentary: () => commit("inline"),
+  markCommentary,
+  discardEditor,
   describe: () => openEditor("scd"),
   chooseDictionary: () => openEditor("dictionary"),
   describeDocument: () => (focusOn({ type: "selection", start: null, end: null }), openEditor("scd")),
@@ -67,7 +72,7 @@ export const ACTIONS = {
   selectPassage: () => passageAt(here()) && select(passageAt(here())),
   gloss: () => showGloss(here()),
   reviewedToHere: () => (($("word").hidden = true), setProgress({ reviewed_up_to: wordAt(state.clicked)[1] })),
-  refresh: () => takeNewSuggestions({ all: true }),
+  refresh: () => catchUp({ all: true }),
   goTo: () => $("go-to").citation.select(),
   help: () => $("keys").showModal(),
   copyLink,

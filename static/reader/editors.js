@@ -1,9 +1,16 @@
 // The panel's forms: a description's wording, a comment's commentator and date, and a choice of dictionary.
 
+import { element } from "../elements.js";
+import { isComposing } from "../keyboard.js";
 import { get, inTurn } from "../request.js";
 import { commit } from "./deciding.js";
+import { focusOn, goTo, say } from "./focus.js";
+import { voiceOf } from "./margin.js";
+import { paintFocus } from "./paint.js";
 import { choiceButton, showPanel } from "./panel.js";
 import { $, config, documentApi, spanOf, state } from "./state.js";
+import { catchUp } from "./status.js";
+import { discard, keepUnsaved, showUnsaved, unsavedFor } from "./unsaved.js";
 
 const wording = $("wording");
 const TRIPLE = ["subject", "predicate", "object"];
@@ -38,31 +45,116 @@ export async function offerBest() {
   }
 }
 
-export function openEditor(kind) {
+const formOf = (kind) => ({ scd: wording, inline: $("voice") })[kind];
+const fieldsOf = (kind) => [...(formOf(kind)?.elements ?? [])].filter((field) => field.name);
+const valueKey = (field) => (field.type === "checkbox" ? "checked" : "value");
+const typedValues = () => Object.fromEntries(fieldsOf(state.editing).map((field) => [field.name, field[valueKey(field)]]));
+
+function storedValues(item, kind) {
+  if (kind === "inline") return { commentator: item.commentator ?? "", date: item.date ?? "" };
+  const parts = TRIPLE.map((name, index) => [name, item.triple?.[index] ?? ""]);
+  return { label: item.triple ? "" : (item.label ?? ""), isTriple: Boolean(item.triple), ...Object.fromEntries(parts) };
+}
+
+/** The field into which the open editor takes what is typed. */
+export const editorField = () => fieldsOf(state.editing).find((field) => field.type !== "checkbox" && field.checkVisibility());
+
+function keepTyped() {
+  const [typed, stored] = [typedValues(), storedValues(state.focus, state.editing)];
+  if (Object.keys(typed).some((name) => name !== "isTriple" && typed[name] !== stored[name])) keepUnsaved(typed);
+  else discard();
+}
+
+function warn(...parts) {
+  $("overtaken").replaceChildren(...parts);
+  $("overtaken").hidden = !parts.length;
+}
+
+export function openEditor(kind, unsaved = unsavedFor(state.focus, kind)) {
   const { focus } = state;
   state.editing = kind;
-  showPanel();
+  if (unsaved && unsaved.focus.key === focus.key) state.seen = unsaved.seen;
+  const values = unsaved?.values ?? storedValues(focus, kind);
+  for (const field of fieldsOf(kind)) field[valueKey(field)] = values[field.name];
+  if (kind === "scd") showTriple(values.isTriple);
+  if (unsaved) discard(unsaved.key), keepTyped();
+  editorOvertaken(focus);
   if (kind === "scd") {
-    wording.label.value = focus.triple ? "" : (focus.label ?? "");
-    TRIPLE.forEach((name, index) => (wording[name].value = focus.triple?.[index] ?? ""));
-    showTriple(Boolean(focus.triple));
     showChoices(focus.runners_up ?? []);
     if (!focus.runners_up?.length) offerBest();
-  } else if (kind === "inline") {
-    for (const name of ["commentator", "date"]) $("voice")[name].value = focus[name];
   }
-  const field = $("panel").querySelector(".editor:not([hidden])").querySelector(kind === "scd" && focus.triple ? "input" : "textarea, input, button, a");
+  const field = editorField() ?? $("dictionaries").firstElementChild;
   field.focus();
-  field.select?.();
+  if (!unsaved) field.select?.();
+}
+
+/** Tells what has become of the item under the open editor. What was typed stays, whatever that is. */
+export function editorOvertaken(present) {
+  const { focus, editing } = state;
+  if (!present && focus.type === "annotation") {
+    const [start, end] = spanOf(focus);
+    discard();
+    Object.assign(state, { focus: { type: "selection", start, end }, draft: null });
+    keepTyped();
+    warn("Someone has deleted this annotation. Saving adds it again, as you have it here.");
+  } else if (present?.type === "annotation" && present.revision !== state.seen) {
+    const now = editing === "inline" ? voiceOf(present) || "no commentator" : present.label;
+    warn("Someone has changed this since you began. It now has “", element("bdi", "", now), "”.");
+  } else warn();
+  showPanel();
+  paintFocus();
+}
+
+export function discardEditor() {
+  discard();
+  focusOn(state.items.get(state.focus.key) ?? (state.focus.key ? null : state.focus));
+  $("text").focus({ preventScroll: true });
+}
+
+/** Opens the editor again on an unsaved wording, wherever its annotation has got to. */
+export async function resume(unsaved) {
+  let { focus } = unsaved;
+  const annotation = focus.type === "annotation" && (await get(`${config.api}annotations/${focus.id}/`).catch(() => null));
+  const corrected = !annotation && focus.start !== null && unsaved.version !== config.version;
+  if (corrected && state.focus?.type !== "selection") return say("The text has been corrected. Select the words again, and then press Continue.");
+  if (corrected) focus = state.focus;
+  else await goTo((annotation || focus).start ?? 0);
+  focusOn(state.items.get(focus.key) ?? focus);
+  if (unsaved.version === config.version) state.draft = unsaved.bounds;
+  openEditor(unsaved.kind, unsaved);
+  if (focus.type === "annotation" && !annotation) editorOvertaken(null);
 }
 
 export const choose = (choice) =>
   state.focus.kind === "dictionary" ? commit("dictionary", { dictionary: choice.id }) : commit("scd", { wording: { id: choice.id } });
 
+/** Runs something that may save. If someone else got there first, their work is shown, and the next try goes by it. */
+export async function showingConflicts(action) {
+  try {
+    await action();
+  } catch (error) {
+    if (error.isConflict) {
+      await catchUp();
+      state.seen = (state.linking ?? state.focus)?.revision;
+      if (state.editing) keepTyped();
+      if (state.editing && state.focus.type === "annotation") $("overtaken").append(" Save again to replace that with yours.");
+    }
+    throw error;
+  }
+}
+
+/** For a click or Enter, which is meant for what is in focus now, and not for what may have followed by its turn. */
+export function onWhatIsInFocus(action) {
+  const { focus, editing } = state;
+  const isSame = () => state.editing === editing && (state.focus === focus || (focus?.key && state.focus?.key === focus.key));
+  inTurn(() => isSame() && showingConflicts(action));
+}
+
 function onSubmit(form, action) {
+  form.addEventListener("input", keepTyped);
   form.addEventListener("submit", (event) => {
     event.preventDefault();
-    inTurn(() => state.editing && action());
+    if (state.editing) onWhatIsInFocus(action);
   });
 }
 
@@ -72,20 +164,28 @@ if (config.canAnnotate) {
     // An unchanged label is still the same description, with its URI if it has one.
     return commit("scd", { wording: typed.label && typed.label === state.focus.label ? { id: state.focus.description } : typed });
   });
-  onSubmit($("voice"), () => commit("inline", { commentator: $("voice").commentator.value, date: $("voice").date.value }));
-  wording.isTriple.addEventListener("change", () => showTriple(wording.isTriple.checked));
+  onSubmit($("voice"), () => commit("inline", typedValues()));
+  wording.isTriple.addEventListener("change", () => {
+    showTriple(wording.isTriple.checked);
+    editorField().focus();
+  });
   wording.label.addEventListener("input", complete);
   wording.addEventListener("keydown", (event) => {
     // Enter also ends the composition of a Chinese or Tamil word, and must not save then.
-    if (event.key === "Enter" && event.target === wording.label && !event.shiftKey && !event.isComposing) wording.requestSubmit();
-    else if (event.key === "ArrowDown" && !event.isComposing) (event.target.choice ? event.target.nextSibling : $("choices").firstChild)?.focus();
-    else if (event.key === "ArrowUp" && event.target.choice) (event.target.previousSibling ?? wording.label).focus();
+    if (isComposing(event)) return;
+    if (event.key === "Enter" && event.target === wording.label && !event.shiftKey) wording.requestSubmit();
+    else if (event.key === "ArrowDown") (event.target.choice ? event.target.nextSibling : $("choices").firstChild)?.focus();
+    else if (event.key === "ArrowUp" && event.target.choice) (event.target.previousSibling ?? editorField()).focus();
     else return;
     event.preventDefault();
   });
   $("panel").addEventListener("click", ({ target }) => {
     const button = target.closest("button");
-    if (button?.choice) inTurn(() => choose(button.choice));
-    if (button?.dataset.dictionary) inTurn(() => commit("dictionary", { dictionary: Number(button.dataset.dictionary) }));
+    if (button?.choice) onWhatIsInFocus(() => choose(button.choice));
+    if (button?.dataset.dictionary) onWhatIsInFocus(() => commit("dictionary", { dictionary: Number(button.dataset.dictionary) }));
+  });
+  $("unsaved").addEventListener("click", ({ target }) => {
+    if (target.value === "continue") inTurn(() => resume(target.entry));
+    if (target.value === "discard") discard(target.entry.key), showUnsaved();
   });
 }

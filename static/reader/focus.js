@@ -6,12 +6,15 @@ import { paintFocus } from "./paint.js";
 import { showPanel } from "./panel.js";
 import { isLoaded, load, loaded, place, scrollToOffset, windowBottom, windowTop } from "./sheets.js";
 import { $, documentApi, inOrder, shownItems, startOf, state } from "./state.js";
+import { setAside } from "./unsaved.js";
 
 export const say = (message) => ($("status").textContent = message);
 
 export function focusOn(item) {
-  Object.assign(state, { focus: item, draft: null, editing: null });
+  setAside();
+  Object.assign(state, { focus: item ?? null, draft: null, editing: null, joining: null, found: null });
   if (item?.type !== "selection") state.linking = null;
+  if (!state.linking) state.seen = item?.revision;
   showPanel();
   paintFocus();
 }
@@ -66,6 +69,14 @@ export async function step(by, from = state.focus) {
   }
   if (!state.items.has(state.focus?.key)) focusOn(null);
   say(from?.type === "top" ? "No suggestions are open." : by > 0 ? "No more below. Next starts from the top." : "No more suggestions above.");
+}
+
+/** Goes to a line, a range or a heading, and marks it. */
+export async function goToFound({ at, end }) {
+  await goTo(at);
+  if (!state.editing) focusOn(null);
+  state.found = [at, end];
+  paintFocus();
 }
 
 export async function goTo(offset, end) {

@@ -1,7 +1,8 @@
 // The slip that opens under a clicked word, and the word-by-word gloss.
 
+import { element } from "../elements.js";
 import { getHtml } from "../request.js";
-import { $, element, state } from "./state.js";
+import { $, state } from "./state.js";
 
 function openSlip(rect, withActions) {
   const [slip, desk] = [$("word"), $("desk").getBoundingClientRect()];

@@ -1,16 +1,19 @@
 // Starts the reader, and connects the pointer, the keys and the toolbar to it.
 
-import { onKey } from "../keyboard.js";
+import { isField, onKey } from "../keyboard.js";
 import { get, inTurn, showFailure } from "../request.js";
 import { actionFor, ACTIONS, isPossible, select } from "./actions.js";
 import { setProgress } from "./deciding.js";
-import { focusOn, goTo, goToItem, step } from "./focus.js";
+import { editorField, onWhatIsInFocus, resume, showingConflicts } from "./editors.js";
+import { focusOn, goTo, goToFound, goToItem, step } from "./focus.js";
 import { lookUp, showReadings } from "./lookup.js";
-import { offsetAtPoint, rangesOf, rectAt, runsIn, selectedSpan } from "./offsets.js";
+import { offsetAtPoint, rangesOf, rectAt, runsIn } from "./offsets.js";
 import { highlight, paint, unfoldNote } from "./paint.js";
+import { selection } from "./selecting.js";
 import { fill, openFirstSheet, place, scrollToOffset, sheets } from "./sheets.js";
-import { $, config, documentApi, overlaps, shownItems, state } from "./state.js";
+import { $, config, display, documentApi, HIDDEN, overlaps, shownItems, state } from "./state.js";
 import { showPlace, watch } from "./status.js";
+import { leftOpen, showUnsaved } from "./unsaved.js";
 
 function debounced(delay, action) {
   let timer;
@@ -21,9 +24,9 @@ function debounced(delay, action) {
 }
 
 function takeSelection() {
-  const span = !state.editing && selectedSpan();
-  const known = state.focus?.type === "selection" && span && state.focus.start === span[0] && state.focus.end === span[1];
-  if (span && !known) select(span);
+  const found = !state.editing && selection();
+  const known = state.focus?.type === "selection" && found && state.focus.start === found.start && state.focus.end === found.end;
+  if (found && !known) select([found.start, found.end], found.parts);
 }
 
 let pointerIsDown = false;
@@ -55,7 +58,7 @@ $("margin").addEventListener("click", ({ target }) => {
   const chip = target.closest(".chip");
   // "+3" goes through the notes for which there was no room.
   const meant = chip?.left ? chip.left[(chip.left.findIndex((other) => other.item === state.focus) + 1) % chip.left.length] : chip;
-  if (meant?.item) goToItem(meant.item);
+  if (meant?.item) inTurn(() => goToItem(state.items.get(meant.item.key) ?? meant.item));
   else if (meant) toggleNote(meant.dataset.note);
 });
 $("margin").addEventListener("pointerover", ({ target }) => {
@@ -65,29 +68,51 @@ $("margin").addEventListener("pointerover", ({ target }) => {
 $("margin").addEventListener("pointerleave", () => highlight("hover", []));
 
 document.addEventListener("click", (event) => {
-  const name = event.target.closest("[data-do]")?.dataset.do;
-  if (name) inTurn(() => isPossible(name) && ACTIONS[name]());
+  const button = event.target.closest("[data-do]");
+  const act = () => isPossible(button.dataset.do) && ACTIONS[button.dataset.do]();
+  if (button?.closest("#panel")) onWhatIsInFocus(act);
+  else if (button) inTurn(act);
   const entry = event.target.closest("#contents a");
   if (entry && !event.ctrlKey && !event.metaKey) {
     event.preventDefault();
     inTurn(() => goTo(Number(entry.dataset.at)));
   }
 });
+
+/** Puts in a letter that was typed just before its field had opened. */
+function typeAhead(letter) {
+  const field = isField(document.activeElement) ? document.activeElement : editorField();
+  field?.setRangeText?.(letter, field.selectionStart, field.selectionEnd, "end");
+  field?.dispatchEvent(new Event("input", { bubbles: true }));
+}
+
 onKey((key, event) => {
+  const letter = [...event.key].length === 1 && !key.startsWith("ctrl+") ? event.key : "";
+  if (state.editing && key !== "escape") {
+    // No shortcut fires now. The browser sends the letter on to the field that this focuses.
+    if (letter.trim() || key === "backspace") editorField()?.focus();
+    return false;
+  }
   if (!key.includes("arrow")) takeSelection();
   const action = actionFor(key);
   // Holding a key down must not decide what the scholar has not seen.
-  return action && ((event.repeat && !/arrow|^[jk]$/.test(key)) || inTurn(action));
+  if (event.repeat && !/arrow|^[jk]$/.test(key)) return Boolean(action);
+  inTurn(() => {
+    const isTyping = key !== "escape" && (state.editing || isField(document.activeElement));
+    return isTyping ? letter && typeAhead(letter) : action && showingConflicts(action);
+  });
+  return Boolean(action);
 });
 
 $("go-to").addEventListener("submit", (event) => {
   event.preventDefault();
   inTurn(async () => {
-    const nearPage = sheets.findLast((sheet) => sheet.start <= place()) ?? sheets[0];
-    const { at } = await get(`${documentApi}locate/`, { citation: $("go-to").citation.value, near_page: nearPage.number });
+    const citation = $("go-to").citation.value;
+    if (!citation) return;
+    const found = await get(`${documentApi}locate/`, { citation, near: place() });
     showFailure(null);
     $("go-to").reset();
-    await goTo(at);
+    await goToFound(found);
     $("text").focus({ preventScroll: true });
   });
 });
@@ -102,16 +127,32 @@ $("view").addEventListener("change", ({ target }) => {
   location.search = new URLSearchParams([...chosen, ["at", place()]]);
 });
 $("complete")?.addEventListener("change", () => inTurn(() => setProgress({ complete: $("complete").checked })));
-for (const box of $("shown").elements) {
-  box.checked = !state.hidden.has(box.value);
-  box.addEventListener("change", () => {
-    state.hidden[box.checked ? "delete" : "add"](box.value);
-    localStorage.setItem("hidden", JSON.stringify([...state.hidden]));
-    focusOn(null);
-    paint();
-    watch(0);
-  });
+
+/** Says what the view leaves out, so that nobody takes it for lost. */
+function showFilters() {
+  const hidden = [...$("shown").elements].filter((box) => !box.checked).map((box) => box.dataset.name);
+  const voice = display.filter(([name, value]) => value && ["commentator", "date"].includes(name)).map(([, value]) => value);
+  const said = [hidden.length && `Hidden: ${hidden.join(", ")}.`, voice.length && `Only the commentary of ${voice.join(", ")}.`];
+  $("filtered").firstElementChild.textContent = said.filter(Boolean).join(" ");
+  $("filtered").hidden = !said.some(Boolean);
 }
+
+function takeFilters() {
+  state.hidden = new Set([...$("shown").elements].filter((box) => !box.checked).map((box) => box.value));
+  localStorage.setItem(HIDDEN, JSON.stringify([...state.hidden]));
+  showFilters();
+  if (!state.editing) focusOn(null);
+  paint();
+  watch(0);
+}
+for (const box of $("shown").elements) box.checked = !state.hidden.has(box.value);
+$("shown").addEventListener("change", takeFilters);
+$("filtered").lastElementChild.addEventListener("click", () => {
+  for (const box of $("shown").elements) box.checked = true;
+  takeFilters();
+  const unfiltered = display.filter(([name]) => !["commentator", "date"].includes(name));
+  if (unfiltered.length < display.length) location.search = new URLSearchParams([...unfiltered, ["at", place()]]);
+});
 
 function rememberPlace() {
   const offset = scrollY < 40 ? sheets[0].start : place();
@@ -127,6 +168,9 @@ addEventListener("scroll", debounced(150, rememberPlace));
 async function open() {
   const query = new URLSearchParams(location.search);
   const [end, toReview] = [Number(query.get("to")), location.hash === "#review"];
+  const followsLink = toReview || ["at", "annotation", "place"].some((name) => query.has(name));
+  showFilters();
+  showUnsaved();
   // The link has done its work; a reload should come back to wherever the scholar has got to.
   for (const name of ["at", "to", "annotation"]) query.delete(name);
   history.replaceState(null, "", location.pathname + (query.size ? `?${query}` : ""));
@@ -141,6 +185,7 @@ async function open() {
     const linked = state.items.get(`a${config.annotation}`);
     if (linked) goToItem(linked, true);
     else if (toReview) await step(1, { type: "selection", start: config.at || -1 });
+    else if (!followsLink && config.canAnnotate && leftOpen()) await resume(leftOpen());
   });
   rememberPlace();
   let width = $("desk").clientWidth;

@@ -1,7 +1,8 @@
 // The notes in the margin, each level with its passage. They are buttons, so they carry the same facts to a screen reader.
 
+import { element } from "../elements.js";
 import { textOf } from "./offsets.js";
-import { $, element, state } from "./state.js";
+import { $, state } from "./state.js";
 
 const GAP = 4;
 // A note that would be pushed further than this below its passage is counted instead of shown.
@@ -15,16 +16,17 @@ function chipFor(item) {
   const suggested = item.type === "suggestion";
   const label = item.kind === "inline" ? (suggested ? "Commentary" : voiceOf(item)) : item.label;
   const chance = suggested && item.calibrated ? percent(item.score) : "";
-  const signature = [item.key, label, chance, item.start, item.end].join();
+  const signature = [item.key, label, chance, item.remarks, item.start, item.end].join();
   let chip = chips.get(item.key);
   if (chip?.signature !== signature) {
     const wording = element("span", "", element("bdi", "", label.slice(0, 300) || "Commentary"), suggested ? "?" : "");
     if (chance) wording.append(element("small", "", chance));
     if (item.start === null) wording.append(element("small", "", item.kind === "dictionary" ? "base text" : "whole text"));
+    if (item.remarks) wording.append(" ", element("small", "remarks", `${item.remarks} remark${item.remarks > 1 ? "s" : ""}`));
     const where = item.start === null ? "the whole text" : `“${textOf(item.start, Math.min(item.end, item.start + 60))}”`;
     chip = element("button", `chip ${item.type} ${item.kind}`, wording);
     chip.ariaDescription = `${suggested ? "Suggested" : "Accepted"} ${KINDS[item.kind]} on ${where}`;
-    Object.assign(chip, { signature, silent: !label });
+    Object.assign(chip, { signature, silent: !label && !item.remarks });
   }
   return Object.assign(chip, { item });
 }
@@ -80,6 +82,7 @@ export function layOutMargin(anchored, desk) {
   });
   for (const [last, left] of crowded) {
     const more = Object.assign(element("button", "chip more", `+${left.length}`), { left, title: `${left.length} more here` });
+    more.dataset.repeats = "";
     Object.assign(more.style, { top: last.style.top, left: "-2.1rem" });
     last.after(more);
   }

@@ -77,18 +77,15 @@ export function charactersOf(start, end) {
 
 export const textOf = (start, end) => charactersOf(start, end).join("").replace(/\s+/g, " ").trim();
 
-export function selectedSpan() {
-  const selection = getSelection();
-  if (selection.isCollapsed) return null;
-  const range = selection.getRangeAt(0);
-  const pieces = runs
-    .filter((run) => range.intersectsNode(run.node))
+/** The selected part of each run whose node is wanted, as [start, end]. */
+export function selectedPieces(wanted) {
+  const range = getSelection().getRangeAt(0);
+  return runs
+    .filter((run) => range.intersectsNode(run.node) && wanted(run.node))
     .map((run) => [
       run.node === range.startContainer ? toOffset(run, range.startOffset) : run.start,
       run.node === range.endContainer ? toOffset(run, range.endOffset) : run.end,
-    ])
-    .filter(([start, end]) => start < end);
-  return pieces.length && textOf(pieces[0][0], pieces.at(-1)[1]) ? [pieces[0][0], pieces.at(-1)[1]] : null;
+    ]);
 }
 
 /** The character under a point, which is not always the one after the nearest caret position. */

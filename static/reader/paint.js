@@ -1,9 +1,10 @@
 // Draws the annotations over and beside the text. The text's own nodes are never touched, so shaping survives.
 
+import { element } from "../elements.js";
 import { layOutMargin } from "./margin.js";
 import { rangesOf, rectAt, rectsOf, runsIn } from "./offsets.js";
 import { passageAt } from "./sheets.js";
-import { $, config, element, shownItems, spanOf, state } from "./state.js";
+import { $, config, shownItems, spanOf, state } from "./state.js";
 
 const LANES = 5;
 const UNDERLINES = 3;
@@ -31,9 +32,12 @@ export function lemmaOf(comment) {
 
 export function paintFocus() {
   const { focus, linking } = state;
-  highlight("focus", focus && focus.start !== null ? rangesOf(...spanOf(focus)) : []);
+  const parts = !focus || focus.start === null ? [] : focus.parts?.length > 1 ? focus.parts : [spanOf(focus)];
+  highlight("focus", parts.flatMap((part) => rangesOf(...part)));
+  highlight("found", state.found ? rangesOf(...state.found) : []);
   const comment = linking ?? (focus?.kind === "inline" && focus);
-  highlight("lemma", comment ? rangesOf(...lemmaOf(comment)) : []);
+  const explained = comment ? rectsOf(rangesOf(...lemmaOf(comment))) : [];
+  $("lemma").replaceChildren(...underlines("explained", explained, $("desk").getBoundingClientRect()));
   for (const chip of $("margin").children) chip.classList.toggle("current", chip.item === focus);
 }
 
@@ -68,6 +72,15 @@ function shape(className, left, top, height) {
   return made;
 }
 
+/** Drawn, because Firefox before 146 ignores a highlight's underline, and Safari before 26.2 its style. */
+function underlines(className, rects, desk) {
+  return rects.map((rect) => {
+    const line = shape(`underline ${className}`, rect.left - desk.left, rect.bottom - desk.top);
+    line.style.width = `${rect.width}px`;
+    return line;
+  });
+}
+
 function corners(item, ranges, rects, desk) {
   const rtl = ranges[0].startContainer.parentElement.matches(":dir(rtl)");
   const [first, last] = [rects[0], rects.at(-1)];
@@ -88,7 +101,7 @@ export function paint() {
   unfoldAnnotatedNotes(items);
   const desk = $("desk").getBoundingClientRect();
   const gutter = $("text").getBoundingClientRect().right - desk.left + 8;
-  const groups = { "annotation-inline": [], "suggestion-inline": [], "underline-0": [], "underline-1": [], "underline-2": [] };
+  const groups = { "annotation-inline": [], "suggestion-inline": [] };
   const [barLane, underlineLane] = [laneFinder(), laneFinder()];
   const [shapes, anchored, bracketed] = [[], [], new Set()];
   for (const item of items) {
@@ -100,14 +113,14 @@ export function paint() {
     anchored.push({ item, top });
     if (item.kind === "inline") {
       groups[`${item.type}-inline`].push(...ranges);
-      if (item.type === "annotation") shapes.push(...corners(item, ranges, rects, desk));
+      shapes.push(...(item.type === "annotation" ? corners(item, ranges, rects, desk) : underlines("inline suggestion", rects, desk)));
     }
     const place = `${item.start} ${item.end}`;
     if (item.kind === "scd" && !bracketed.has(place)) {
       bracketed.add(place);
       const bottom = rects.at(-1).bottom - desk.top;
       shapes.push(shape(`bar scd ${item.type}`, gutter + 7 * (barLane(top, bottom - 4) % LANES), top + 2, bottom - top - 4));
-      if (item.type === "annotation" && isPartOfPassage(item)) groups[`underline-${underlineLane(item.start, item.end) % UNDERLINES}`].push(...ranges);
+      if (item.type === "annotation" && isPartOfPassage(item)) shapes.push(...underlines(`scd lane-${underlineLane(item.start, item.end) % UNDERLINES}`, rects, desk));
     }
   }
   for (const end of state.reviewed) {

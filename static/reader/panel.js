@@ -1,10 +1,12 @@
 // The panel at the foot of the window: what is in focus, why it was suggested, and what can be done with it.
 
+import { element } from "../elements.js";
 import { get } from "../request.js";
 import { KINDS, percent, voiceOf } from "./margin.js";
 import { textOf } from "./offsets.js";
 import { lemmaOf } from "./paint.js";
-import { $, config, element, spanOf, state } from "./state.js";
+import { $, config, spanOf, state } from "./state.js";
+import { showUnsaved } from "./unsaved.js";
 
 const letters = new Intl.Segmenter();
 const quoted = (text, longest = 110) =>
@@ -13,9 +15,11 @@ const line = (...parts) => element("p", "", ...parts);
 export const linkTo = (documentId, query) => `${config.corpus}d/${documentId}/?${new URLSearchParams(query)}`;
 
 /** The names that an element's `data-for` may have to be shown. */
-function states({ focus, draft, editing, linking }) {
-  if (editing) return [`editing-${editing}`];
-  if (focus.type === "selection") return ["spanned", linking ? "linking" : config.placing ? "placing" : "selection"];
+function states({ focus, draft, editing, linking, joining }) {
+  if (editing) return ["editing", `editing-${editing}`];
+  if (joining) return ["joining"];
+  if (focus.parts?.length > 1) return linking || config.placing ? [] : ["selection"];
+  if (focus.type === "selection") return ["spanned", ...(linking ? ["linking"] : config.placing ? ["placing"] : ["selection", "unbroken"])];
   const accepted = focus.type === "annotation";
   return [focus.type, focus.kind, focus.start !== null && "spanned", accepted && draft && "moved", accepted && focus.kind === "inline" && "comment"];
 }
@@ -56,21 +60,25 @@ export function choiceButton(choice, key, calibrated = true) {
 
 export function showPanel() {
   const { focus } = state;
+  showUnsaved();
+  if (!state.editing && $("overtaken")) $("overtaken").hidden = true;
   $("panel").hidden = !focus;
   if (!focus) return;
   const active = states(state);
   for (const part of $("panel").querySelectorAll("[data-for]")) part.hidden = !active.includes(part.dataset.for);
   $("discussion").href = `${config.corpus}annotations/${focus.id}/discussion/`;
+  $("discussion").textContent = focus.remarks ? `Discussion (${focus.remarks})` : "Discuss";
   const suggested = focus.type === "suggestion";
   const selected = focus.type === "selection";
   const whole = focus.start === null;
-  const kind = selected ? "Selection" : `${suggested ? "Suggested" : "Accepted"} ${KINDS[focus.kind]}`;
+  const parts = focus.parts?.length > 1 ? focus.parts : [spanOf(focus)];
+  const kind = selected ? `Selection${parts.length > 1 ? `, in ${parts.length} parts` : ""}` : `${suggested ? "Suggested" : "Accepted"} ${KINDS[focus.kind]}`;
   $("panel-kind").textContent = whole ? `${selected ? "Description" : kind} for the whole text` : kind;
-  const words = whole ? "" : textOf(...spanOf(focus));
+  const words = whole ? "" : parts.map((part) => textOf(...part)).join(" … ");
   $("panel-label").replaceChildren(quoted(selected ? words : focus.label || voiceOf(focus), selected ? 70 : 600));
   $("panel-chance").textContent = !suggested ? "" : focus.calibrated ? `${percent(focus.score)} likely` : "· too few examples to say how likely";
   $("panel-why").replaceChildren(...(selected ? [] : reasons(focus)));
   if (focus.similar?.length) showSimilar(focus, $("panel-why").appendChild(line("\u00a0")));
-  const runnersUp = (state.editing ? [] : (focus.runners_up ?? [])).slice(0, 5).map((choice, index) => choiceButton(choice, String(index + 1), focus.calibrated));
+  const runnersUp = (state.editing || state.joining ? [] : (focus.runners_up ?? [])).slice(0, 5).map((choice, index) => choiceButton(choice, String(index + 1), focus.calibrated));
   $("runners-up")?.replaceChildren(...(runnersUp.length ? [element("span", "hint", selected ? "Describe as:" : "Or:"), ...runnersUp] : []));
 }

@@ -2,7 +2,7 @@
 
 import { getHtml, inTurn } from "../request.js";
 import { indexRuns, offsetBelow, rectAt } from "./offsets.js";
-import { $, config, overlaps, state, takeMargin } from "./state.js";
+import { $, config, display, overlaps, state, takeMargin } from "./state.js";
 
 const MOST_SHEETS = 5;
 const text = $("text");
@@ -29,10 +29,8 @@ function adopt(element) {
 }
 
 async function fetchSheet(which) {
-  const query = new URLSearchParams(location.search);
-  query.delete("at");
   const holder = document.createElement("template");
-  holder.innerHTML = await getHtml(`${location.pathname}sheet/`, [...query, ...Object.entries({ version: config.version, ...which })]);
+  holder.innerHTML = await getHtml(`${location.pathname}sheet/`, [...display, ...Object.entries({ version: config.version, ...which })]);
   return holder.content.firstElementChild;
 }
 
@@ -86,6 +84,14 @@ export async function load(offset, { afresh = false } = {}) {
   await extend(1);
   await extend(-1);
   return true;
+}
+
+/** Sets the text again, where the comments shape it, and stays at the same words. */
+export async function setAfresh() {
+  const offset = place();
+  const top = rectAt(offset)?.top;
+  await load(offset, { afresh: true });
+  scrollToOffset(offset, top);
 }
 
 export function scrollToOffset(offset, top = windowTop() + 24) {

@@ -2,37 +2,44 @@
 
 export const config = JSON.parse(document.getElementById("config").textContent);
 export const documentApi = `${config.api}documents/${config.document}/`;
+/** The view as it was opened. Later sheets are set alike, whatever becomes of the address. */
+export const display = [...new URLSearchParams(location.search)].filter(([name]) => ["view", "alongside", "commentator", "date"].includes(name));
+export const commentsShapeTheText = () => display.some(([name, value]) => value && name !== "alongside" && value !== "written");
+export const HIDDEN = `hidden ${config.corpus}`;
 export const $ = (id) => document.getElementById(id);
 
 export const state = {
   /** By key. An item's `type` is "annotation" or "suggestion". */
   items: new Map(),
   reviewed: [],
-  /** An item, or {type: "selection", start, end}, or null. */
+  /** An item, or {type: "selection", start, end, parts}, or null. */
   focus: null,
   /** The focus's [start, end] while its bounds are being moved. */
   draft: null,
+  /** The revision of the annotation in focus as the scholar saw it, which a poll may since have overtaken. */
+  seen: null,
+  /** {next, after}, while a join waits to be confirmed. */
+  joining: null,
   /** The kind whose editor is open. */
   editing: null,
   /** The comment whose lemma is about to be selected. */
   linking: null,
   /** The offset last clicked. */
   clicked: null,
-  hidden: new Set(JSON.parse(localStorage.getItem("hidden") ?? "[]")),
+  /** The [start, end] that "Go to" found. */
+  found: null,
+  hidden: new Set(JSON.parse(localStorage.getItem(HIDDEN) ?? "[]")),
 };
 
-export function element(tag, className = "", ...children) {
-  const made = Object.assign(document.createElement(tag), { className });
-  made.append(...children);
-  return made;
-}
-
+// More would make an address too long for some proxies.
+const MOST_ASKED_ABOUT = 150;
 const ORDER = { inline: 0, scd: 1, dictionary: 2 };
 export const startOf = (item) => item.start ?? -1;
 export const inOrder = (a, b) =>
   startOf(a) - startOf(b) || ORDER[a.kind] - ORDER[b.kind] || (b.score ?? 2) - (a.score ?? 2) || a.id - b.id;
 export const overlaps = (item, start, end) => (item.start === null ? start === 0 : item.start < end && item.end > start);
 export const shownItems = () => [...state.items.values()].filter((item) => !state.hidden.has(`${item.type} ${item.kind}`)).sort(inOrder);
+export const comments = () => [...state.items.values()].filter((item) => item.type === "annotation" && item.kind === "inline");
 export const spanOf = (item) => (item === state.focus && state.draft) || [item.start, item.end];
 
 // A suggestion keeps its key from run to run.
@@ -55,8 +62,12 @@ export function replaceItems(type, fresh, start, end, spare = () => false) {
   return differs;
 }
 
+/** The query that asks which of these suggestions a decision has answered. */
+export const askingAbout = (suggestions) => suggestions.slice(0, MOST_ASKED_ABOUT).map((item) => ["shown", item.key]);
+
 export function takeMargin(margin, { suggestions = true, spare } = {}) {
   replaceItems("annotation", margin.annotations, margin.start, margin.end);
+  for (const key of margin.closed) state.items.delete(key);
   const elsewhere = state.reviewed.filter((end) => end < margin.start || end > margin.end);
   state.reviewed = [...elsewhere, ...margin.reviewed.map(([, end]) => end).filter((end) => end >= margin.start && end <= margin.end)];
   return suggestions && replaceItems("suggestion", margin.suggestions, margin.start, margin.end, spare);

@@ -1,33 +1,54 @@
-// Watches for new suggestions, and takes them in without moving anything that the scholar can see.
+// Watches for new suggestions and for colleagues' work, and takes them in without moving what the scholar can see.
 
-import { get, inTurn, save } from "../request.js";
+import { element } from "../elements.js";
+import { Failure, get, inTurn, save } from "../request.js";
+import { editorOvertaken } from "./editors.js";
 import { focusOn, say } from "./focus.js";
 import { offsetBelow } from "./offsets.js";
 import { paint } from "./paint.js";
-import { loaded, place } from "./sheets.js";
-import { $, config, documentApi, element, overlaps, state, takeMargin } from "./state.js";
+import { showPanel } from "./panel.js";
+import { loaded, place, setAfresh } from "./sheets.js";
+import { $, askingAbout, comments, commentsShapeTheText, config, documentApi, overlaps, state, takeMargin } from "./state.js";
 
-const [BUSY, IDLE] = [400, 15000];
+const [BUSY, IDLE] = [400, 2500];
 const WIDEST = 100000;
 const refreshButton = document.querySelector("[data-do=refresh]");
-let edition = config.edition;
+let stamp = config.stamp;
 let timer;
 let due = 0;
 let wasLearning = false;
 let dismissed = sessionStorage.getItem("dismissed");
 
-export async function takeNewSuggestions({ all = false } = {}) {
+const shapeOfText = () => comments().map((one) => [one.start, one.end, one.commentator, one.date].join()).sort().join();
+
+/** Without `all`, the suggestions in sight stay until someone decides them. */
+export async function catchUp({ all = false } = {}) {
   const [start, end] = loaded();
-  const margin = await get(`${documentApi}margin/`, { start: Math.max(start, end - WIDEST), end });
   const visible = [scrollY < 200 ? start : place(), (offsetBelow(innerHeight) ?? end) + 1];
+  const suggestions = () => [...state.items.values()].filter((item) => item.type === "suggestion");
   // With no suggestion of its kind in sight, a new one displaces nothing.
-  const inSight = new Set([...state.items.values()].filter((item) => item.type === "suggestion" && overlaps(item, ...visible)).map((item) => item.kind));
+  const inSight = new Set(suggestions().filter((item) => overlaps(item, ...visible)).map((item) => item.kind));
   const spare = (item) => !all && (item === state.focus || (inSight.has(item.kind) && overlaps(item, ...visible)));
-  const held = [...state.items.values()].filter((item) => item.type === "suggestion" && item.kind === "inline" && spare(item));
-  const collides = (item) => item.kind === "inline" && held.some((old) => overlaps(item, old.start, old.end));
+  const held = suggestions().filter(spare);
+  const margin = await get(`${documentApi}margin/`, [["start", Math.max(start, end - WIDEST)], ["end", end], ...askingAbout(held)]);
+  const stillHeld = held.filter((old) => old.kind === "inline" && !margin.closed.includes(old.key));
+  const collides = (item) => item.kind === "inline" && stillHeld.some((old) => overlaps(item, old.start, old.end));
+  const shape = shapeOfText();
   refreshButton.hidden = !takeMargin(margin, { spare: (item) => spare(item) || collides(item) });
-  if (state.focus?.key && !state.items.has(state.focus.key)) focusOn(null);
+  if (commentsShapeTheText() && shape !== shapeOfText()) await setAfresh();
+  keepFocus();
   paint();
+}
+
+/** Work in hand goes on from the revision at which it was begun. Otherwise the panel shows the present one. */
+function keepFocus() {
+  if (!state.focus?.key) return;
+  const present = state.items.get(state.focus.key);
+  if (present) state.focus = present;
+  if (state.editing) return editorOvertaken(present);
+  if (!present) return focusOn(null);
+  if (!state.draft) state.seen = present.revision;
+  showPanel();
 }
 
 function drawStrip(cells) {
@@ -69,8 +90,12 @@ export function dismissHint() {
   $("hint").hidden = true;
 }
 
-async function look() {
+async function look(onlyIfChanged) {
   due = 0;
+  if (onlyIfChanged) {
+    const now = document.hidden ? null : await get(`${documentApi}stamp/`).catch(() => null);
+    if (!now || now.stamp === stamp) return watch(IDLE);
+  }
   const status = await get(`${documentApi}status/`).catch(() => null);
   if (!status) return watch(IDLE);
   const pending = status.jobs.filter((job) => job.state !== "failed" && job.task.startsWith("suggest"));
@@ -80,11 +105,14 @@ async function look() {
   $("hint").hidden = [dismissed, ""].includes($("hint").firstElementChild.textContent);
   if (learning !== wasLearning && (!learning || !$("status").textContent)) say(learning ? "Learning…" : "");
   wasLearning = learning;
-  if (status.edition !== edition && status.version === config.version) {
-    edition = status.edition;
-    await inTurn(takeNewSuggestions);
-  }
+  if (status.version !== config.version) stamp = status.stamp;
+  // Nobody asked for this, so its failure is not told. The next look tries again.
+  else if (status.stamp !== stamp) await inTurn(() => catchUp().then(() => (stamp = status.stamp), unlessFailure));
   watch(learning ? BUSY : pending.length ? 4 * BUSY : IDLE);
+}
+
+function unlessFailure(error) {
+  if (!(error instanceof Failure)) throw error;
 }
 
 /** Looks again within the delay. Asking often, as a quick reviewer does, never puts it off. */
@@ -92,5 +120,7 @@ export function watch(delay = BUSY) {
   if (due > Date.now() && due <= Date.now() + delay) return;
   due = Date.now() + delay;
   clearTimeout(timer);
-  timer = setTimeout(look, delay);
+  timer = setTimeout(look, delay, delay === IDLE);
 }
+
+document.addEventListener("visibilitychange", () => document.hidden || watch(0));

@@ -26,7 +26,7 @@ def test_no_one_gets_where_they_do_not_belong(walker, route):
         check_roles(walker, call)
         if call.method != "GET":
             answer = walker.send(min(call.who), call, walker.world.home, csrf=True)
-            assert answer.status == 403 and "CSRF" in answer.text, f"{call} takes a forged request"
+            assert answer.status == 403 and "before you last signed in" in answer.text, f"{call} takes a forged request"
         if call.in_corpus or "edition" in call.kinds:
             check_other_corpus(walker, call)
         if call.in_corpus:
@@ -138,3 +138,17 @@ def test_a_new_route_is_not_covered(walker, route):
 
 def test_another_host_name_is_refused(client):
     assert client.get("/sign-in/", HTTP_HOST="rebound.example").status_code == 400
+
+
+@pytest.mark.parametrize("route", [route for route in routes() if route.startswith("/api/")])
+def test_the_api_refuses_a_field_that_it_does_not_know(walker, client, route):
+    for call in walker.calls(route):
+        if call.route.endswith(("/docs/", "/schema/", "/download/")):
+            continue
+        client.force_login(walker.world.people[min(call.who)])
+        address = call.url(walker.world.home)
+        if call.method == "GET":
+            answer = client.get(address, {"misspelt": 1})
+        else:
+            answer = client.generic(call.method, address, '{"misspelt": 1}', "application/json")
+        assert answer.status_code == 400 and "“misspelt”" in answer.json()["detail"], call

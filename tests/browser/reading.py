@@ -5,6 +5,26 @@ def ready(page):
     page.wait_for_selector("body[data-ready]")
 
 
+def press(page, *keys):
+    for key in keys:
+        page.keyboard.press(key)
+
+
+def described(text, words, label=""):
+    """An annotation of the exchange format on the words: a description or, without a label, a comment."""
+    span = {"start": text.index(words), "end": text.index(words) + len(words)}
+    return span | ({"kind": "scd", "label": label} if label else {"kind": "inline"})
+
+
+def api(page, slug, method, path, **body):
+    """What a colleague, or another tab, does behind the page's back."""
+    token = next(cookie["value"] for cookie in page.context.cookies() if cookie["name"] == "glossator_csrf")
+    options = {"method": method, "headers": {"X-CSRFToken": token}, "data": body or None}
+    response = page.request.fetch(f"/api/corpora/{slug}/{path}", **options)
+    assert response.ok, response.text()
+    return response.json()
+
+
 def open_document(page, slug, title=None):
     page.goto(f"/c/{slug}/")
     page.locator("a.title", has_text=title).first.click()

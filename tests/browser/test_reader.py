@@ -2,15 +2,10 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser import texts
-from tests.browser.reading import annotations, open_document, painted, ready
+from tests.browser.reading import annotations, open_document, painted, press, ready
 from tests.live import select
 
 LONG = "\n".join(f"Line {number} of a very long and level poem" for number in range(1, 3001))
-
-
-def press(page, *keys):
-    for key in keys:
-        page.keyboard.press(key)
 
 
 @pytest.mark.parametrize(

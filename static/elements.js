@@ -1,0 +1,6 @@
+/** A new element. Strings among its children become text, never markup. */
+export function element(tag, className = "", ...children) {
+  const made = Object.assign(document.createElement(tag), { className });
+  made.append(...children);
+  return made;
+}
