@@ -83,7 +83,7 @@ def _as_last_seen(access: Access, annotation_id: int, revision: int | None) -> A
     """`revision` is the last decision on it that the caller knows of; 0 for none."""
     annotation = one(Annotation.objects.filter(layer=access.layer, document__deleted=None), pk=annotation_id)
     if not annotation.active or (revision is not None and revision != (annotation.decision_id or 0)):
-        raise already(annotation, "This annotation has changed since you loaded it.")
+        raise already(annotation, "Not saved: this annotation has changed since you saw it.")
     return annotation
 
 

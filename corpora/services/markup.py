@@ -12,7 +12,7 @@ from corpora.errors import Refused
 from corpora.models import Annotation, Decision, Document, Kind, Layout, Stretch
 from corpora.plurals import counted
 from corpora.services.journal import Journal, deciding
-from models_engine.spans import Span, SpanIndex, merge
+from models_engine.spans import Span, SpanIndex, merge, overlap
 
 Candidate = dict[str, Any]
 
@@ -102,10 +102,10 @@ def _choose(journal: Journal, document: Document, ticked: set[str], unticked: se
     before = _taken(listed, (span for _, span in comments))
     wanted = SpanIndex(_spans(listed, (before | ticked) - unticked))
     from_markup = {*_spans(listed, before), *(span for key in unticked for span in _spans(listed, [key]))}
-    # Such a comment was deleted by hand, or never wanted, unless it takes in what has just been ticked.
     asked_for = SpanIndex(_spans(listed, ticked))
     staying = SpanIndex(merge(s for _, s in comments if s not in from_markup or wanted.overlapping(s) == [s]))
-    free = {span: None for span in wanted.spans if not staying.overlapping(span)}
+    # What is mostly commentary already does not become a second comment.
+    free = {s: None for s in wanted.spans if 2 * sum(overlap(s, o) for o in staying.overlapping(s)) < s[1] - s[0]}
     reshaped = SpanIndex(merge(span for _, span in comments if span in from_markup))
     dropped = []
     for row, span in comments:
@@ -120,6 +120,7 @@ def _choose(journal: Journal, document: Document, ticked: set[str], unticked: se
             dropped.append(row)
     journal.change(dropped, active=False)
     author = str(journal.access.user)
+    # Other markup without a comment had its comment deleted by hand.
     added = [
         Annotation(document=document, kind=Kind.INLINE, start=span[0], end=span[1], author=author)
         for span in free

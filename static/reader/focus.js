@@ -8,7 +8,14 @@ import { isLoaded, load, loaded, place, scrollToOffset, windowBottom, windowTop 
 import { $, documentApi, inOrder, shownItems, startOf, state } from "./state.js";
 import { setAside } from "./unsaved.js";
 
-export const say = (message) => ($("status").textContent = message);
+let fading;
+
+export function say(message) {
+  $("status").textContent = message;
+  $("status").classList.remove("old");
+  clearTimeout(fading);
+  fading = setTimeout(() => $("status").classList.add("old"), 8000);
+}
 
 export function focusOn(item) {
   setAside();

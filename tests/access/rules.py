@@ -119,5 +119,7 @@ FIELDS = {
     r"POST .*/labels/": lambda **_: {"kind": "altLabel", "text": marked("sent")},
     r"POST .*/labels/delete/": lambda ids, **_: {"id": ids["labels"]},
     r"POST query/": lambda **_: {"questions": [{"text": "vessel"}]},
+    r"POST review/decide/": lambda **_: {"start": 50, "end": 56},
+    r"POST comments/attribute/": lambda **_: {"all": "yes", "replace": "on"},
     r"POST decisions/": lambda **_: {"wording": {"label": "sent"}},
 }
