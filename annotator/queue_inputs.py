@@ -7,10 +7,20 @@ from rest_framework import serializers as fields
 from annotator.inputs import optional_number
 from corpora.models import Kind
 from corpora.services import worklist
+from corpora.services.context import borrowing
+from corpora.services.starters.requests import GROUPS, TRIPLES
+from corpora.suggesters.registry import SUGGESTERS
+
+SOURCES = {name: entry.label for name, entry in SUGGESTERS.items()} | {
+    borrowing.SUGGESTER: "Borrowed descriptions",
+    GROUPS: "Groups of similar passages",
+    TRIPLES: "Proposed triples",
+}
 
 
 class QueueFilters(fields.Serializer):
     kind = fields.ChoiceField(Kind.choices, required=False, allow_blank=True)
+    suggester = fields.ChoiceField(list(SOURCES), required=False, allow_blank=True, label="Source")
     document = optional_number()
     description = optional_number()
     at_least = fields.FloatField(min_value=0, max_value=1, required=False, allow_null=True)

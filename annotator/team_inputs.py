@@ -126,5 +126,10 @@ class Taking(fields.Serializer):
     seen = fields.ListField(
         child=fields.CharField(max_length=40),
         default=list,
-        help_text="“id:revision” of each shared annotation that may be replaced.",
+        help_text="The `stamp`, or “id:revision”, of each shared annotation that may be replaced, "
+        "and of each personal one that is to be taken only as you saw it.",
     )
+
+
+class TakingAgreed(Layers):
+    state = fields.CharField(max_length=40, default="", help_text="The `state` of the list that you saw.")

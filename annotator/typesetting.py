@@ -58,6 +58,8 @@ class Setter:
         pieces: dict[Block, list[Span]] = defaultdict(list)
         for start, end in spans:
             start, end = max(start, self.page.start), min(end, self.page.end)
+            if start >= end:
+                continue
             for block in self.page.blocks[bisect_left(self.block_ends, start) :]:
                 if block.start >= end:
                     break
@@ -106,9 +108,10 @@ class Setter:
         attributes = f' data-o="{start}"' if self.annotatable else ""
         if marks:
             attributes += f' class="{" ".join(sorted({mark.style for mark in marks}))}"'
-        # A note inside a line is folded away. One that fills its block interrupts nothing.
+        # A note inside a line is folded away, where the reader's scripts can unfold it.
+        # One that fills its block interrupts nothing.
         note = next((m for m in marks if m.style == "note" and (m.start > block.start or m.end < block.end)), None)
-        if note:
+        if note and self.annotatable:
             attributes += f' data-note="{note.start}"'
         html = f"<span{attributes}>{text}</span>"
         reading = next((mark.detail for mark in marks if mark.style == "ruby" and mark.end == end), "")
@@ -156,8 +159,7 @@ def rows(page: Page, view: str, comments: Sequence[Span], hidden: Sequence[Span]
     return [(setter.set(subtract(whole, subtract(hidden, comments))),)]
 
 
-def rows_in_step(
-    page: Page, pairs: Sequence[tuple[Span, Span]], theirs: Sequence[Page]
-) -> list[tuple[SafeString, ...]]:
-    ours, others = Setter(page), [Setter(other, annotatable=False) for other in theirs]
-    return [(ours.set([left]), mark_safe("".join(other.set([right]) for other in others))) for left, right in pairs]
+def second_text(pages: Sequence[Page], spans: Sequence[Span]) -> list[SafeString]:
+    """A cell for each span, which may run over several of the pages."""
+    setters = [Setter(page, annotatable=False) for page in pages]
+    return [mark_safe("".join(setter.set([span]) for setter in setters)) for span in spans]

@@ -2,6 +2,7 @@ from django.urls import include, path
 
 from annotator.views import (
     accounts,
+    alongside,
     archives,
     bin,
     candidates,
@@ -44,6 +45,7 @@ in_corpus = [
     path("d/options/", documents.options, name="document-options"),
     path("d/<int:pk>/", reader.read, name="read"),
     path("d/<int:pk>/sheet/", reader.sheet, name="sheet"),
+    path("d/<int:pk>/alongside/", alongside.rest, name="alongside"),
     path("d/<int:pk>/contents/", reader.contents, name="contents"),
     path("d/<int:pk>/voices/", reader.voices, name="voices"),
     path("d/<int:pk>/word/", reader.word, name="word"),
@@ -62,6 +64,7 @@ in_corpus = [
     path("jobs/<int:pk>/download/", jobs.download, name="download"),
     path("review/", review.queue, name="queue"),
     path("review/decide/", review.decide, name="decide"),
+    path("review/undo-latest/", review.undo_latest, name="undo-latest"),
     path("history/", review.decisions, name="history"),
     path("history/<int:pk>/undo/", review.undo, name="undo"),
     path("rejected/", review.rejected, name="rejected"),

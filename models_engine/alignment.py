@@ -5,7 +5,7 @@ Phrases that stand once in each text pin the two together; an edit distance alig
 
 import unicodedata
 from bisect import bisect_left
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator, Mapping, Sequence
 
 import numpy as np
 import regex
@@ -91,6 +91,15 @@ def _unique_phrases(tokens: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         hashes ^= hashes >> np.uint64(29)
     phrases, places, counts = np.unique(hashes, return_index=True, return_counts=True)
     return phrases[counts == 1], places[counts == 1]
+
+
+def match_pinned(old: Sequence[Hashable], new: Sequence[Hashable], pins: Mapping[int, int]) -> list[tuple[int, int]]:
+    """The indices of equal items that answer to each other, in order. `pins` are pairs that are known already."""
+    codes: dict[Hashable, int] = {}
+    coded = [np.array([-2, *(codes.setdefault(item, len(codes)) for item in items), -1]) for items in (old, new)]
+    pinned = np.array([-1, *(pins.get(index, -2) + 1 for index in range(len(old))), -1])
+    match = _match(coded[0], coded[1], pinned)[1:-1].tolist()
+    return [(index, found - 1) for index, found in enumerate(match) if found >= 0]
 
 
 def _match(old: np.ndarray, new: np.ndarray, pins: np.ndarray) -> np.ndarray:

@@ -26,17 +26,10 @@ function step(by) {
 function mark(row, decision, word) {
   if (decision) row.dataset.decision = decision;
   else delete row.dataset.decision;
-  row.querySelector(".decided strong").textContent = word;
+  row.querySelector(".outcome").textContent = word;
   const box = row.querySelector("input");
   box.disabled = Boolean(decision);
   box.dispatchEvent(new Event("change", { bubbles: true }));
-  // Decided rows leave the queue, so the next page starts that much earlier.
-  const more = document.getElementById("more");
-  if (more) {
-    const query = new URLSearchParams(more.search);
-    query.set("skip", Number(query.get("skip")) + (decision ? -1 : 1));
-    more.search = query;
-  }
 }
 
 async function decide(verdict) {
@@ -44,17 +37,22 @@ async function decide(verdict) {
   if (!row?.querySelector("input") || row.dataset.decision) return;
   const decision = await save("POST", `${api()}decisions/`, { verdict, tokens: [row.querySelector("input").value] });
   mark(row, decision.id, verdict === "accept" ? "✓ Accepted" : "✕ Rejected");
+  row.dataset.verdict = verdict;
   decided.push(row);
   step(1);
 }
 
 async function undo(row) {
-  if (!row) return;
+  if (!row.dataset.decision) return;
+  const verdict = row.dataset.verdict;
   await save("POST", `${api()}decisions/${row.dataset.decision}/undo/`);
   decided.splice(decided.indexOf(row), 1);
-  mark(row, null, "");
+  mark(row, null, verdict === "accept" ? "Acceptance undone" : "Rejection undone");
   focus(row);
 }
+
+/** What was decided before this page was loaded is undone by the server, which then says so and lists the rows again. */
+const undoLatest = () => (decided.length ? undo(decided.at(-1)) : document.getElementById("undo-latest")?.requestSubmit());
 
 const KEYS = {
   j: () => step(1),
@@ -62,11 +60,15 @@ const KEYS = {
   k: () => step(-1),
   a: () => decide("accept"),
   r: () => decide("reject"),
-  u: () => undo(decided.at(-1)),
+  u: undoLatest,
   x: () => current()?.querySelector("input")?.click(),
   o: () => current()?.querySelector("a").click(),
 };
-onKey((key, event) => KEYS[key] && !event.repeat && inTurn(KEYS[key]));
+onKey((key, event) => {
+  // A held Enter would press a button, or follow a link, again and again.
+  if (event.repeat) return key === "enter";
+  return KEYS[key] && inTurn(KEYS[key]);
+});
 
 document.addEventListener("click", ({ target }) => {
   const row = target.closest("#queue li");

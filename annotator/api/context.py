@@ -12,6 +12,7 @@ from annotator.api.base import CorpusView, endpoint
 from annotator.api.review import InDocument
 from corpora.models import Job
 from corpora.models.context import Candidate
+from corpora.services import margin, worklist
 from corpora.services.context import borrowing, candidates, related
 
 LONGEST_PASTED = 1_000_000
@@ -95,7 +96,10 @@ class KeepText(CorpusView):
 class RelatedNotes(CorpusView):
     @endpoint("List the suggestions that come from related documents", query=InDocument, lists=RelatedNote)
     def get(self, filters: dict[str, Any]) -> Response:
-        return self.page(related.waiting(self.access, **filters), lambda ids: related.with_sources(self.access, ids))
+        return self.page(
+            worklist.Waiting(self.access, related.filters(**filters)),
+            lambda page: related.add_sources(self.access, margin.suggestion_items(self.access, page)),
+        )
 
 
 class Borrowing(CorpusView):

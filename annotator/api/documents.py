@@ -87,13 +87,22 @@ class Next(CorpusView):
 
 class CitationInput(serializers.Serializer):
     citation = serializers.CharField(max_length=200)
-    near_page = inputs.number(default=0)
+    near = inputs.number(required=False, help_text="The offset being read. A bare line number is sought there first.")
+    near_page = inputs.number(default=0, help_text="Without `near`, the number of the page being read.")
+
+
+class Located(serializers.Serializer):
+    at = serializers.IntegerField()
+    end = serializers.IntegerField(help_text="Where the cited line, range or heading ends.")
 
 
 class Locate(CorpusView):
-    @endpoint("Find a citation, line or heading", query=CitationInput, returns=outputs.Place)
+    @endpoint("Find a citation, line or heading", query=CitationInput, returns=Located)
     def get(self, data: dict[str, Any], pk: int) -> dict[str, Any]:
-        return {"at": navigation.locate(self.access.document(pk), data["citation"], data["near_page"])}
+        document = self.access.document(pk)
+        near = data["near"] if "near" in data else navigation.start_of_page(document, data["near_page"])
+        start, end = navigation.locate(document, data["citation"], near)
+        return {"at": start, "end": end}
 
 
 class Progress(CorpusView):

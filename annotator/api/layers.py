@@ -27,6 +27,10 @@ class LayerList(fields.Serializer):
 
 class Offered(outputs.Annotation):
     layer = fields.CharField()
+    stamp = fields.CharField(help_text="Send it in `seen` to take this annotation only as it is now.")
+    state = fields.CharField(
+        help_text="Of all the listed layers. Send it to take what they agree on only as it is now."
+    )
 
 
 class Layers(CorpusView):
@@ -48,12 +52,17 @@ class Agreement(CorpusView):
 class Merge(CorpusView):
     @endpoint("List the personal annotations that the shared layer lacks", query=team_inputs.Comparing, lists=Offered)
     def get(self, data: dict[str, Any], pk: int) -> Response:
-        chosen = merging.personal_layers(self.access, data["layers"])
-        rows = merging.offered(self.access, self.access.document(pk), chosen, everything=data["everything"])
+        document = self.access.document(pk)
+        chosen = merging.layers_at_work(self.access, document, data["layers"])
+        state = merging.state_of(document, chosen)
+        rows = merging.offered(self.access, document, chosen, everything=data["everything"])
         names = {layer.pk: layer.name for layer in chosen}
         return self.page(
             rows.select_related("description", "dictionary"),
-            lambda page: [annotation_item(row) | {"layer": names[row.layer_id]} for row in page],
+            lambda page: [
+                annotation_item(row) | {"layer": names[row.layer_id], "stamp": merging.stamp(row), "state": state}
+                for row in page
+            ],
         )
 
     @endpoint("Take annotations into the shared layer", body=team_inputs.Taking, returns=outputs.Decision, status=201)
@@ -62,6 +71,6 @@ class Merge(CorpusView):
 
 
 class MergeAgreed(CorpusView):
-    @endpoint("Take all that the layers agree on", body=team_inputs.Layers, returns=outputs.Decision, status=201)
+    @endpoint("Take all that the layers agree on", body=team_inputs.TakingAgreed, returns=outputs.Decision, status=201)
     def post(self, data: dict[str, Any], pk: int) -> Decision:
         return merging.take_agreed(self.access, self.access.document(pk), **data)

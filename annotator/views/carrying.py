@@ -6,7 +6,8 @@ from django.shortcuts import redirect
 
 from annotator import inputs
 from annotator.api.context import BorrowInput
-from annotator.views.base import in_corpus, paged, show, to_job, url
+from annotator.screenfuls import screenful
+from annotator.views.base import in_corpus, show, to_job, url
 from corpora.access import Access
 from corpora.models import Job
 from corpora.services import learning
@@ -18,9 +19,8 @@ def related_notes(request: HttpRequest, access: Access) -> HttpResponse:
     if request.method == "POST":
         job = learning.request_run(access, related.SUGGESTER, "paper" if "paper" in request.POST else "default")
         return to_job(access, job, url(access, "related-notes"))
-    page = paged(request, related.waiting(access), 40)
-    items = related.with_sources(access, list(page))
-    return show(request, access, "context/related.html", page=page, items=items, jobs=access.unfinished_jobs())
+    rows = screenful(request, access, related.filters())
+    return show(request, access, "context/related.html", **rows, jobs=access.unfinished_jobs())
 
 
 @in_corpus("GET", "POST")

@@ -42,7 +42,10 @@ def measure(request: HttpRequest, access: Access) -> HttpResponse:
 @in_corpus()
 def compare(request: HttpRequest, access: Access, pk: int) -> HttpResponse:
     wanted = valid(team_inputs.Comparing, request.GET)
-    document, chosen = access.document(pk), merging.personal_layers(access, wanted["layers"])
+    document = access.document(pk)
+    begun = merging.layers_at_work(access, document)
+    chosen = [layer for layer in merging.personal_layers(access, wanted["layers"]) if layer in begun]
+    state = merging.state_of(document, chosen)
     page = paged(
         request, merging.offered(access, document, chosen, everything=wanted["everything"]), ANNOTATIONS_A_PAGE
     )
@@ -55,6 +58,8 @@ def compare(request: HttpRequest, access: Access, pk: int) -> HttpResponse:
         document=document,
         page=page,
         chosen=chosen,
+        begun=begun,
+        state=state,
         personal=merging.personal_layers(access),
         everything=wanted["everything"],
         rows=[_row(place, quotes) for place in places],
@@ -80,7 +85,7 @@ def _row(place: Place, quotes: dict[Annotation, Quote]) -> dict[str, Any]:
         "first": first,
         "citation": quotes[first].citation,
         "agreed": all(place.unanimous(row) for layer in place.compared for row in place.of(layer)),
-        "cells": [cell(place.of(layer)) for layer in place.compared],
+        "cells": [(layer, cell(place.of(layer))) for layer in place.compared],
         "shared": cell(place.shared),
     }
 
@@ -93,7 +98,8 @@ def take(request: HttpRequest, access: Access, pk: int) -> HttpResponse:
 
 @in_corpus("POST")
 def take_agreed(request: HttpRequest, access: Access, pk: int) -> HttpResponse:
-    announce(request, merging.take_agreed(access, access.document(pk), **valid(team_inputs.Layers, request.POST)))
+    wanted = valid(team_inputs.TakingAgreed, request.POST)
+    announce(request, merging.take_agreed(access, access.document(pk), **wanted))
     return back(request, access)
 
 

@@ -6,10 +6,11 @@ from django.http import HttpRequest, HttpResponse
 from rest_framework import serializers
 
 from annotator import inputs, typesetting
+from annotator.views import alongside
 from annotator.views.base import in_corpus, show, url
 from corpora.access import Access, one
 from corpora.models import Annotation, Document, Kind, Page
-from corpora.services import lookup, margin, navigation, places, reviewed
+from corpora.services import lookup, margin, places, reviewed
 
 
 class Display(serializers.Serializer):
@@ -29,17 +30,15 @@ class Opening(Display):
 def _sheet(access: Access, document: Document, page: Page, display: dict[str, Any]) -> dict[str, Any]:
     beside = margin.margin(access, document, (page.start, page.end))
     if display.get("alongside"):
-        rows = typesetting.rows_in_step(
-            page, *navigation.in_step(document, page, access.document(display["alongside"]))
-        )
+        text = alongside.sheet(document, page, access.document(display["alongside"]))
     else:
         voice = {name: display[name] for name in ("commentator", "date") if display.get(name)}
         comments: dict[bool, list[tuple[int, int]]] = {True: [], False: []}
         for item in beside["annotations"]:
             if item["kind"] == Kind.INLINE:
                 comments[voice.items() <= item.items()].append((item["start"], item["end"]))
-        rows = typesetting.rows(page, display["view"], comments[True], comments[False])
-    return {"page": page, "rows": rows, "data": beside | {"passages": [passage[:2] for passage in page.passages]}}
+        text = {"rows": typesetting.rows(page, display["view"], comments[True], comments[False])}
+    return {"page": page, **text, "data": beside | {"passages": [passage[:2] for passage in page.passages]}}
 
 
 @in_corpus()

@@ -1,44 +1,30 @@
 """The queue across a corpus, the history, and what was rejected."""
 
 from django.http import HttpRequest, HttpResponse
-from rest_framework import serializers
 
 from annotator import inputs, queue_inputs
+from annotator.screenfuls import screenful
 from annotator.views.base import announce, back, in_corpus, paged, quoted, show
 from corpora.access import Access, one
-from corpora.models import Decision, Description, Kind
-from corpora.services import history, margin, places, reviewing, worklist
-
-ROWS = 40
-
-
-class Skip(serializers.Serializer):
-    skip = inputs.number(default=0)
+from corpora.models import Decision, Description, Kind, Role
+from corpora.services import history, reviewing, worklist
 
 
 @in_corpus()
 def queue(request: HttpRequest, access: Access) -> HttpResponse:
     filters = inputs.valid(queue_inputs.QueueFilters, request.GET)
-    skip, waiting = inputs.valid(Skip, request.GET)["skip"], worklist.Waiting(access, filters)
-    total = waiting.rough_count()
-    suggestions = waiting[skip : skip + ROWS]
-    items = {item["id"]: item for item in margin.suggestion_items(access, suggestions)}
-    quotes = places.quotes([(suggestion.run.version_id, suggestion.span) for suggestion in suggestions])
+    total, rows = worklist.Waiting(access, filters).rough_count(), screenful(request, access, filters)
     return show(
         request,
         access,
         "review/queue.html",
         total=min(total, worklist.MOST_COUNTED),
         uncounted=total > worklist.MOST_COUNTED,
-        more=skip + ROWS if len(suggestions) == ROWS and skip + ROWS != total else None,
-        rows=[
-            (items[s.pk], s.run.document, quote) for s, quote in zip(suggestions, quotes, strict=True) if s.pk in items
-        ],
+        **rows,
         filters=filters,
         document=filters.document and access.document(filters.document),
-        description=Description.objects.filter(corpus=access.corpus, pk=filters.description).first()
-        if suggestions
-        else None,
+        description=Description.objects.filter(corpus=access.corpus, pk=filters.description).first() if total else None,
+        suggesters=queue_inputs.SOURCES,
         kinds=Kind.choices,
         orders=worklist.ORDERS,
         chances=[0.3, 0.5, 0.7, 0.8, 0.9, 0.95],
@@ -63,6 +49,13 @@ def decisions(request: HttpRequest, access: Access) -> HttpResponse:
 @in_corpus("POST")
 def undo(request: HttpRequest, access: Access, pk: int) -> HttpResponse:
     announce(request, history.undo(access, one(access.decisions(), pk=pk)))
+    return back(request, access)
+
+
+@in_corpus("POST")
+def undo_latest(request: HttpRequest, access: Access) -> HttpResponse:
+    access.require(Role.ANNOTATOR)
+    announce(request, history.undo(access, history.latest_undoable(access)))
     return back(request, access)
 
 

@@ -68,10 +68,17 @@ class Opening(serializers.Serializer):
 def text(request: HttpRequest, token: str, pk: int) -> HttpResponse:
     link = sharing.opened_by(token)
     document = one(sharing.documents(link), pk=pk)
-    first = places.page_at(document.version_id, inputs.valid(Opening, request.GET)["at"]).number
+    at = inputs.valid(Opening, request.GET)["at"]
+    opening = places.page_at(document.version_id, at)
+    first = opening.number
+    # The text begins with the block that was asked for, which may lie many poems into its page.
+    begin = max([opening.start, *(block.start for block in opening.blocks if block.start <= at)])
     all_pages = places.readable_pages().filter(version=document.version_id).order_by("number")
     pages = list(all_pages.filter(number__range=(first, first + PAGES_AT_ONCE - 1)))
-    annotations = sharing.annotations(link, document, (pages[0].start, pages[-1].end))
+    annotations = sharing.annotations(link, document, (begin, pages[-1].end))
+    # Earlier pages reach as far as this one, if its beginning is left out here.
+    reach = first + (begin > opening.start)
+    earlier = all_pages.filter(number__range=(reach - PAGES_AT_ONCE, reach - 1))
     sections = document.version.layout.sections
     return _unlisted(
         request,
@@ -80,24 +87,22 @@ def text(request: HttpRequest, token: str, pk: int) -> HttpResponse:
         token=token,
         document=document,
         on_whole=[annotation for annotation in annotations if not annotation.span],
-        rows=[row for page in pages for row in _rows(page, annotations)],
+        rows=[row for page in pages for row in _rows(page, max(page.start, begin), annotations)],
         sections=sections[:: len(sections) // MOST_CONTENTS + 1],
-        earlier=all_pages.filter(number__range=(first - PAGES_AT_ONCE, first - 1))
-        .values_list("start", flat=True)
-        .first(),
+        earlier=earlier.values_list("start", flat=True).first(),
         later=pages[-1].end if pages[-1].end < document.version.length else None,
     )
 
 
-def _rows(page: Page, annotations: Sequence[Annotation]) -> list[tuple[list[Annotation], str]]:
-    """The page, cut before each block that has something in its margin."""
-    starts = [page.start, *(block.start for block in page.blocks if block.start > page.start)]
+def _rows(page: Page, begin: int, annotations: Sequence[Annotation]) -> list[tuple[list[Annotation], str]]:
+    """The page from `begin` on, cut before each block that has something in its margin."""
+    starts = [begin, *(block.start for block in page.blocks if block.start > begin)]
     margins: dict[int, list[Annotation]] = defaultdict(list)
     for annotation in annotations:
         start, end = annotation.span or (0, 0)
-        if start < page.end and end > page.start:
+        if start < page.end and end > begin:
             page.marks.append(Mark(start, end, f"marked-{annotation.kind}"))  # type: ignore[arg-type]
-            if start >= page.start and (annotation.kind != Kind.INLINE or annotation.commentator or annotation.date):
+            if start >= begin and (annotation.kind != Kind.INLINE or annotation.commentator or annotation.date):
                 margins[starts[bisect_right(starts, start) - 1]].append(annotation)
     setter = Setter(page, annotatable=False)
-    return [(margins[span[0]], setter.set([span])) for span in pairwise(sorted({page.start, *margins, page.end}))]
+    return [(margins[span[0]], setter.set([span])) for span in pairwise(sorted({begin, *margins, page.end}))]

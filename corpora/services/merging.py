@@ -1,7 +1,8 @@
 """Setting personal layers side by side, and taking their annotations into the shared one."""
 
+import hashlib
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property, reduce
 from itertools import combinations
@@ -13,8 +14,9 @@ from django.db.models.functions import Coalesce
 
 from corpora.access import Access
 from corpora.errors import Conflict, NotFound, Refused
-from corpora.models import Annotation, Decision, Document, Layer
+from corpora.models import Annotation, Decision, Document, Layer, Stretch
 from corpora.models.corpus import SHARED
+from corpora.plurals import counted
 from corpora.services.journal import already, deciding
 from corpora.services.layers import require_comparing, to_compare
 from corpora.services.shown import name_of
@@ -29,9 +31,19 @@ def content(annotation: Annotation) -> tuple[Any, ...]:
     return tuple(getattr(annotation, name) for name in _CONTENT)
 
 
+def _digest(state: object) -> str:
+    return hashlib.blake2b(repr(state).encode(), digest_size=6).hexdigest()
+
+
 def stamp(annotation: Annotation) -> str:
-    """Names an annotation as it was when someone saw it."""
-    return f"{annotation.pk}:{annotation.decision_id or 0}"
+    """Names an annotation as someone saw it. A renaming or a correction changes that, but not its revision."""
+    seen = _digest((content(annotation), annotation.label, annotation.version_id))
+    return f"{annotation.pk}:{annotation.decision_id or 0}:{seen}"
+
+
+def _is_among(annotation: Annotation, stamps: Collection[str]) -> bool:
+    """A stamp may stop after the revision."""
+    return stamp(annotation) in stamps or stamp(annotation).rpartition(":")[0] in stamps
 
 
 def _span(annotation: Annotation) -> Span:
@@ -40,10 +52,7 @@ def _span(annotation: Annotation) -> Span:
 
 @dataclass
 class Place:
-    """Overlapping answers to one question, from the compared layers and the shared one.
-
-    A passage has one dictionary but may have many descriptions, so each description is a question of its own.
-    """
+    """Overlapping annotations of one kind, from the compared layers and the shared one."""
 
     compared: Sequence[Layer]
     annotations: list[Annotation]
@@ -71,8 +80,8 @@ class Place:
         return bool(self.shared) and self.shared[0].layer_id in self.holders[content(annotation)]
 
     def clash(self, one: Annotation, other: Annotation) -> bool:
-        """Comments that nest in some one layer do not."""
-        overlapping = overlap(_span(one), _span(other)) > 0
+        """Comments that nest in some one layer do not. Nor do different descriptions, as a passage may have many."""
+        overlapping = overlap(_span(one), _span(other)) > 0 and one.description_id == other.description_id
         return overlapping and self.holders[content(one)].isdisjoint(self.holders[content(other)])
 
     def displaced_by(self, annotation: Annotation) -> list[Annotation]:
@@ -80,6 +89,7 @@ class Place:
 
 
 def _places(annotations: Iterable[Annotation], compared: Sequence[Layer]) -> list[Place]:
+    """In the order of the text, with each description in places of its own."""
     places: list[Place] = []
     latest: dict[tuple[str, int | None], tuple[Place, int]] = {}
     for annotation in sorted(annotations, key=lambda row: (_span(row), row.pk)):
@@ -94,12 +104,45 @@ def _places(annotations: Iterable[Annotation], compared: Sequence[Layer]) -> lis
     return places
 
 
+def _by_passage(places: Iterable[Place]) -> list[Place]:
+    """Joins the places of different descriptions that share at least half of their words."""
+    joined: list[Place] = []
+    reaching: list[tuple[Span, Place]] = []
+    for place in places:
+        first = place.annotations[0]
+        span = _span(first)[0], max(_span(row)[1] for row in place.annotations)
+        reaching = [(other, host) for other, host in reaching if other[1] > span[0]]
+        alike = (host for at, host in reaching if 2 * overlap(at, span) >= max(at[1] - at[0], span[1] - span[0]))
+        if first.description_id and (host := next(alike, None)):
+            host.annotations += place.annotations
+            continue
+        joined.append(place)
+        if first.description_id:
+            reaching.append((span, place))
+    return joined
+
+
 def personal_layers(access: Access, names: Sequence[str] = ()) -> list[Layer]:
     return [layer for layer in to_compare(access, names) if layer.owner_id]
 
 
+def layers_at_work(access: Access, document: Document, names: Sequence[str] = ()) -> list[Layer]:
+    """The named personal layers, or else all that have begun the document. One that has not disagrees with nobody."""
+    return [
+        layer
+        for layer in personal_layers(access, names)
+        if names or Annotation.objects.on(layer, document).exists() or Stretch.objects.on(layer, document).exists()
+    ]
+
+
 def _on(document: Document, layers: Sequence[Layer]) -> QuerySet[Annotation]:
     return Annotation.objects.filter(version=document.version_id, layer__in=layers, active=True)
+
+
+def state_of(document: Document, layers: Sequence[Layer]) -> str:
+    """Changes whenever anything changes that the layers say of the document."""
+    rows = _on(document, layers).order_by("pk").values_list("pk", "decision", "description__label", "dictionary__name")
+    return _digest((document.version_id, list(rows)))
 
 
 def offered(
@@ -122,7 +165,7 @@ def places_of(access: Access, document: Document, layers: Sequence[Layer], wante
     near = reduce(or_, (Q(start__lt=end, end__gt=start) for start, end in spans), Q(start=None))
     ids = _on(document, [*layers, access.in_layer(SHARED).layer]).filter(near).values("pk")
     rows = Annotation.objects.filter(pk__in=ids).select_related("description", "dictionary")
-    return [place for place in _places(rows, layers) if not set(wanted).isdisjoint(place.annotations)]
+    return [place for place in _by_passage(_places(rows, layers)) if not set(wanted).isdisjoint(place.annotations)]
 
 
 def require_merging(access: Access) -> None:
@@ -145,29 +188,39 @@ def _copies(document: Document, annotations: Iterable[Annotation]) -> list[Annot
 
 
 def _summary(copies: Sequence[Annotation], layers: Iterable[Layer]) -> str:
-    what = name_of(copies[0]) if len(copies) == 1 else f"{len(copies)} annotations"
+    what = name_of(copies[0]) if len(copies) == 1 else counted(len(copies), "annotation", "annotations")
     return f"Took {what} from {' and '.join(map(str, layers))}"
 
 
 def take(access: Access, document: Document, *, annotations: Sequence[int], seen: Sequence[str] = ()) -> Decision:
-    """Copies annotations into the shared layer. A rival there gives way only if its `stamp` is in `seen`."""
+    """Copies annotations into the shared layer, unless `seen` has the `stamp` of an earlier state of one.
+
+    A rival in the shared layer gives way only if its stamp is in `seen`.
+    """
     require_merging(access)
     with deciding(access, "take") as journal:
         document = access.document(document.pk)
         layers = personal_layers(access)
-        chosen = list(_on(document, layers).filter(pk__in=annotations))
+        chosen = list(_on(document, layers).filter(pk__in=annotations).select_related("description", "dictionary"))
         if len(chosen) < len(set(annotations)):
             raise NotFound("One of these annotations has been deleted, or is in no personal layer. Reload the page.")
+        stamped = {one.partition(":")[0] for one in seen}
+        if changed := next((row for row in chosen if str(row.pk) in stamped and not _is_among(row, seen)), None):
+            voice = ", ".join(filter(None, [changed.commentator, changed.date]))
+            raise Conflict(
+                f"Nothing was taken: an annotation by {changed.layer.owner} has changed since you loaded it. "
+                f"It is now {name_of(changed)}{voice and f' ({voice})'}. Reload the page."
+            )
         taken: list[Annotation] = []
-        displaced: dict[str, Annotation] = {}
+        displaced: dict[int, Annotation] = {}
         for place in places_of(access, document, layers, chosen):
             here = [row for row in place.annotations if row in chosen and not place.is_shared(row)]
             if torn := next((one for one, other in combinations(here, 2) if place.clash(one, other)), None):
                 raise Refused(f"Two versions of {name_of(torn)} are ticked. Choose one of them.")
             taken += here
-            displaced |= {stamp(rival): rival for row in here for rival in place.displaced_by(row)}
-        if unseen := displaced.keys() - set(seen):
-            raise already(displaced[min(unseen)], "The shared layer has another annotation at this place.")
+            displaced |= {rival.pk: rival for row in here for rival in place.displaced_by(row)}
+        if unseen := next((rival for rival in displaced.values() if not _is_among(rival, seen)), None):
+            raise already(unseen, "The shared layer has another annotation at this place.")
         if not taken:
             raise Conflict("The shared layer has these annotations already.")
         journal.change(list(displaced.values()), active=False)
@@ -177,12 +230,17 @@ def take(access: Access, document: Document, *, annotations: Sequence[int], seen
     return journal.decision
 
 
-def take_agreed(access: Access, document: Document, *, layers: Sequence[str] = ()) -> Decision:
-    """Takes what every one of the layers says, wherever the shared layer has no rival to it."""
+def take_agreed(access: Access, document: Document, *, layers: Sequence[str] = (), state: str = "") -> Decision:
+    """Takes what every one of the layers says, wherever the shared layer has no rival to it.
+
+    With a `state`, only if that is still what `state_of` gives.
+    """
     require_merging(access)
-    chosen = personal_layers(access, layers)
     with deciding(access, "take") as journal:
         document = access.document(document.pk)
+        chosen = layers_at_work(access, document, layers)
+        if state and state != state_of(document, chosen):
+            raise Conflict("Nothing was taken: these layers have changed since you loaded them. Reload the page.")
         agreed = [
             row
             for place in _places(_on(document, [*chosen, access.layer]), chosen)

@@ -4,14 +4,16 @@ from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import reduce
+from operator import or_
 
 import regex
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 
 from corpora.bulk import batches
 from corpora.errors import Conflict, Refused
 from corpora.models import Document, Page
-from models_engine.spans import Span, trim
+from models_engine.spans import Span, merge, trim
 
 CONTEXT = 70
 LONGEST_QUOTE = 280
@@ -64,8 +66,9 @@ def page_at(version_id: int, offset: int) -> Page:
     return pages.filter(end__gt=offset).order_by("end").first() or pages.order_by("-end")[0]
 
 
-def pages_over(version_id: int, span: Span) -> list[Page]:
-    ids = Page.objects.filter(version=version_id, end__gt=span[0], start__lt=span[1]).values("pk")
+def pages_over(version_id: int, *spans: Span) -> list[Page]:
+    over = reduce(or_, (Q(end__gt=start, start__lt=end) for start, end in merge(spans)), Q(pk__in=[]))
+    ids = Page.objects.filter(over, version=version_id).values("pk")
     return list(readable_pages().filter(pk__in=ids).order_by("number"))
 
 

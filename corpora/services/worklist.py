@@ -1,14 +1,17 @@
 """The queue of open suggestions across a corpus."""
 
+import hashlib
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 from django.db.models import Count, F, QuerySet
 from django.db.models.functions import Abs
 
 from corpora.access import Access
 from corpora.models import FittedModel, Kind, Run, Suggestion
+from corpora.services.shown import Shown
 
 ORDERS = {
     "position": "By position",
@@ -17,11 +20,18 @@ ORDERS = {
 }
 FIRST_DOCUMENTS = (1, 50)
 MOST_COUNTED = 10_000
+# What a suggestion keeps through relearning, which changes its id and its score: as it is shown, and as it is stored.
+_IDENTITY = {
+    "version": "run__version",
+    "suggester": "run__suggester",
+    **{name: name for name in ("kind", "start", "end", "description", "dictionary")},
+}
 
 
 @dataclass
 class Filters:
     kind: str = ""
+    suggester: str = ""
     document: int | None = None
     description: int | None = None
     at_least: float | None = None
@@ -33,6 +43,7 @@ def queue(access: Access, filters: Filters, runs: Sequence[int] | None = None) -
     document = access.document(filters.document) if filters.document else None
     wanted = {
         "kind": filters.kind or None,
+        "run__suggester": filters.suggester or None,
         "description": filters.description,
         "score__gte": filters.at_least,
         "score__lte": filters.at_most,
@@ -65,16 +76,37 @@ class Waiting:
         return queue(self.access, self.filters).order_by().values("pk")[: MOST_COUNTED + 1].count()
 
     def __getitem__(self, part: slice) -> list[Suggestion]:
+        return load([pk for (pk,) in self._rows(part)])
+
+    def apart_from(self, passed: Collection[str], count: int, *, first: Sequence[Shown] = ()) -> dict[str, int]:
+        """Ids by lasting key: of those among `first` that are open, and then of the next that are not `passed`."""
+        columns = list(_IDENTITY.values())
+        found = {}
+        if first:
+            wanted = {_key(shown[name] for name in _IDENTITY) for shown in first}  # type: ignore[literal-required]
+            near = queue(self.access, self.filters).filter(run__version__in={shown["version"] for shown in first})
+            restored = near.filter(restored=True).values_list("pk", *columns)
+            found = {key: pk for pk, *row in restored if (key := _key(row)) in wanted}
+        for pk, *row in self._rows(slice(0, len(passed) + count), *columns):
+            if (key := _key(row)) not in passed:
+                found.setdefault(key, pk)
+        return dict(list(found.items())[:count])
+
+    def _rows(self, part: slice, *columns: str) -> list[tuple[Any, ...]]:
         if self.filters.order == "position" and not self.filters.document:
             # The first few documents mostly fill the page, and then the rest need not be sorted.
             for count in FIRST_DOCUMENTS:
                 versions = list(self.access.documents().values_list("version", flat=True)[:count])
                 runs = Run.objects.filter(version__in=versions, current=True).values_list("pk", "layer")
                 own = [pk for pk, layer in runs if layer == self.access.layer.pk]
-                found = list(queue(self.access, self.filters, own).values_list("pk", flat=True)[part])
+                found = list(queue(self.access, self.filters, own).values_list("pk", *columns)[part])
                 if len(found) == part.stop - part.start:
-                    return load(found)
-        return load(list(queue(self.access, self.filters).values_list("pk", flat=True)[part]))
+                    return found
+        return list(queue(self.access, self.filters).values_list("pk", *columns)[part])
+
+
+def _key(identity: Iterable[object]) -> str:
+    return hashlib.blake2b(repr(list(identity)).encode(), digest_size=6).hexdigest()
 
 
 def load(ids: list[int]) -> list[Suggestion]:

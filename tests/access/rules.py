@@ -33,7 +33,7 @@ WHO = {
     r"(POST|PATCH|DELETE) annotations/.*": ANNOTATORS,
     r"(POST|PUT) (layers|dictionaries/\*/entries(/.*)?|documents/\*/progress)/": ANNOTATORS,
     r"POST (commentary|comments/attribute|descriptions|search/describe|quality|evaluations|suggestions)/": ANNOTATORS,
-    r"POST (review/decide|decisions|decisions/undo-latest|rejected/\*/restore)/|DELETE rejections/\*/": ANNOTATORS,
+    r"POST (review/decide|decisions|\w+/undo-latest|rejected/\*/restore)/|DELETE rejections/\*/": ANNOTATORS,
     r"POST (checks|checks/\*/again|related-notes|keyword(s|-classes)/\*/senses(/\*)?)/": ANNOTATORS,
     r"(POST|DELETE) (borrow|first-descriptions).*": ANNOTATORS,
     r"(PUT|PATCH) (first-descriptions/.*|topics/\*/)": ANNOTATORS,
@@ -46,7 +46,7 @@ WHO = {
 
 # Calls that one who may make them can still be refused, as (status, reason).
 REFUSED_ANYWAY = {
-    r"POST decisions/undo-latest/": (404, "only the owner has decided anything"),
+    r"POST \w+/undo-latest/": (404, "only the owner has decided anything"),
     r"POST /(api/)?join/\*/": (409, "members cannot join again"),
     r"POST first-descriptions/triples/": (400, "no spaCy parser need be installed"),
 }

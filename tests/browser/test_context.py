@@ -29,8 +29,8 @@ def test_notes_are_carried_over_from_a_related_text_and_from_another_corpus(page
     )
     page.goto(f"/c/{slug}/related-notes/")
     expect(page.locator(".passages li")).to_contain_text("Noted on Life")
-    page.get_by_role("button", name="Accept").click()
-    expect(page.get_by_role("status")).to_contain_text("Accepted “Ovid – exiled to – Tomis”")
+    page.get_by_role("button", name="Accept", exact=True).click()
+    expect(page.locator("#queue li", has_text="Ovid – exiled to – Tomis")).to_contain_text("Accepted")
 
     page.goto(f"/c/{slug}/borrow/")
     page.get_by_label("Borrow from").select_option(lender)

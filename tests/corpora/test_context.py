@@ -98,7 +98,8 @@ def test_a_note_is_offered_once_names_its_source_and_goes_with_it(owner):
     (item,) = queued(owner)
     assert (item["document"], item["start"], item["triple"]) == (letter.pk, None, OVID["triple"])
     assert item["reason"] == "Noted on “Life”."
-    assert related.with_sources(owner, related.waiting(owner))[0]["sources"] == [{"id": source.pk, "title": "Life"}]
+    items = margin.suggestion_items(owner, list(worklist.queue(owner, related.filters())))
+    assert related.add_sources(owner, items)[0]["sources"] == [{"id": source.pk, "title": "Life"}]
     assert suggesting.query(owner, "enrichment", [{"text": LETTER}])[0]["candidates"][0]["triple"] == OVID["triple"]
     corpora.delete_document(owner, source)
     work()

@@ -104,6 +104,6 @@ def test_a_citation_leads_back_to_its_line(owner):
     document = add_document(owner, text, title="Epic")
     offset = text.index("line 2/150")
     citation = document.version.pages.get(start__lte=offset, end__gt=offset).citation_at(offset)
-    assert citation.startswith("Epic") and navigation.locate(document, citation) == offset
+    assert citation.startswith("Epic") and navigation.locate(document, citation)[0] == offset
     with pytest.raises(NotFound):
         navigation.locate(document, "3.1")

@@ -6,6 +6,7 @@ from corpora.access import Access, corpora_of, open_corpus
 from corpora.errors import Refused
 from corpora.jobs.queue import enqueue
 from corpora.models import Corpus, Job, Role, Suggestion
+from corpora.services import worklist
 
 SUGGESTER = "borrowed"
 METHODS = {
@@ -38,7 +39,7 @@ def request(access: Access, *, source: str, method: str = "default") -> Job:
 
 
 def waiting(access: Access) -> QuerySet[Suggestion]:
-    return Suggestion.objects.queued(access.layer).filter(run__suggester=SUGGESTER)
+    return worklist.queue(access, worklist.Filters(suggester=SUGGESTER))
 
 
 def withdraw(access: Access) -> None:
