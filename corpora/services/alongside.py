@@ -7,10 +7,10 @@ that pages which are set one by one, in any order, still give every character on
 from array import array
 from bisect import bisect_left
 from collections import Counter
-from collections.abc import Hashable, Sequence
-from functools import cache, lru_cache
-from itertools import pairwise
-from typing import NamedTuple
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import lru_cache
+from itertools import count, groupby, pairwise
 
 from corpora.models import Document, Page
 from corpora.services.citations import Cited, Steps, VersionKey, citations, is_number, numbers_in
@@ -42,13 +42,21 @@ def next_passage(document: Document, offset: int) -> int:
     return next((start for start, _, _ in page.passages if start >= offset), page.end)
 
 
-class _Opening(NamedTuple):
-    """Where a line, a paragraph or a numbered division begins."""
+@dataclass
+class _Openings:
+    """Where each line, paragraph and numbered division begins. In columns of text, which compare quickly."""
 
-    start: int
-    numbers: Steps
-    labels: Steps
-    kind: str
+    starts: list[int] = field(default_factory=list)
+    kinds: list[str] = field(default_factory=list)
+    # "1.1", which an edition shares with its translation, and "front:1.1", which tells repeated numbers apart.
+    numbers: list[str] = field(default_factory=list)
+    names: list[str] = field(default_factory=list)
+
+    def add(self, start: int, kind: str, numbers: str, labels: str) -> None:
+        self.starts.append(start)
+        self.kinds.append(kind)
+        self.numbers.append(numbers)
+        self.names.append(f"{labels}:{numbers}")
 
 
 @lru_cache(maxsize=16)
@@ -59,49 +67,44 @@ def _pins(one: VersionKey, other: VersionKey) -> tuple[Sequence[int], Sequence[i
     places = [citations(key).places for key in (one, other)]
     # Paragraphs answer to lines only if there are as many of each.
     ours, theirs = (_openings(own, paragraphs_apart=len(places[0]) != len(places[1])) for own in places)
-    # Numbers are what an edition shares with its translation. Words, as in "front 1.1", only tell repeated ones apart.
-    sure = _unique_pairs(*([row.numbers if len(row.numbers) > 1 else None for row in own] for own in (ours, theirs)))
-    sure |= _unique_pairs(*([(row.numbers, row.labels) for row in own] for own in (ours, theirs)))
+    # A lone number that happens to stand once in each text, such as the last line of the longest poem, proves nothing.
+    sure = {here: there for here, there in _unique_pairs(ours.numbers, theirs.numbers) if "." in ours.numbers[here]}
+    sure.update(_unique_pairs(ours.names, theirs.names))
     pins: list[tuple[int, int]] = []
-    for here, there in match_pinned([row.numbers for row in ours], [row.numbers for row in theirs], sure):
-        left, right = ours[here], theirs[there]
-        if len(left.numbers) == 1 and {left.kind, right.kind} == {"line", "division"}:
+    for here, there in match_pinned(ours.numbers, theirs.numbers, sure):
+        # Line 5 of an undivided text is not poem 5.
+        if "." not in ours.numbers[here] and {ours.kinds[here], theirs.kinds[there]} == {"line", "division"}:
             continue
-        if not pins or (left.start > pins[-1][0] and right.start > pins[-1][1]):
-            pins.append((left.start, right.start))
+        left, right = ours.starts[here], theirs.starts[there]
+        if not pins or (left > pins[-1][0] and right > pins[-1][1]):
+            pins.append((left, right))
     pins = [(0, 0), *pins, (one.version.length, other.version.length)]
     return array("q", [pin[0] for pin in pins]), array("q", [pin[1] for pin in pins])
 
 
-def _openings(places: Sequence[Cited], *, paragraphs_apart: bool) -> list[_Opening]:
-    @cache
-    def parted(within: Steps) -> tuple[Steps, Steps]:
-        return numbers_in(within), tuple(step for step in within if not is_number(step))
-
-    openings = []
+def _openings(places: Sequence[Cited], *, paragraphs_apart: bool) -> _Openings:
+    openings = _Openings()
     before: Steps = ()
-    for place in places:
-        upper, labels = parted(place.within)
-        if before[: len(upper)] != upper:
-            openings += [
-                _Opening(place.start, upper[:depth], labels, "division")
-                for depth in range(1, len(upper) + 1)
-                if before[:depth] != upper[:depth]
-            ]
-        before = upper
-        if is_number(place.last):
-            before = (*upper, place.last if paragraphs_apart else place.last.removeprefix("¶"))
-            openings.append(
-                _Opening(place.start, before, labels, "division" if place.kind == "heading" else place.kind)
-            )
-        elif place.kind == "heading":
-            openings.append(_Opening(place.start, (*upper, ""), place.steps, "heading"))
+    for within, group in groupby(places, key=lambda place: place.within):
+        upper, labels = numbers_in(within), " ".join(step for step in within if not is_number(step))
+        own = list(group)
+        for depth in range(1, len(upper) + 1):
+            if before[:depth] != upper[:depth]:
+                openings.add(own[0].start, "division", ".".join(upper[:depth]), labels)
+        prefix = "".join(f"{number}." for number in upper)
+        for start, _, kind, _, last in own:
+            if is_number(last):
+                number = last if paragraphs_apart else last.removeprefix("¶")
+                openings.add(start, "division" if kind == "heading" else kind, prefix + number, labels)
+            elif kind == "heading":
+                # Headings without numbers answer to each other by their order.
+                openings.add(start, kind, f"{prefix}heading", f"{labels} {last}")
+        before = (*upper, own[-1].last)
     return openings
 
 
-def _unique_pairs(ours: Sequence[Hashable], theirs: Sequence[Hashable]) -> dict[int, int]:
-    """By index, for the keys that stand once on each side."""
-    counts = Counter(ours)
-    once = {key for key, count in Counter(theirs).items() if count == 1 and counts[key] == 1 and key}
-    there = {key: index for index, key in enumerate(theirs)}
-    return {index: there[key] for index, key in enumerate(ours) if key in once}
+def _unique_pairs(ours: Sequence[str], theirs: Sequence[str]) -> Iterator[tuple[int, int]]:
+    """The indices of the keys that stand once on each side."""
+    here, there = Counter(ours), Counter(theirs)
+    places = dict(zip(theirs, count()))
+    return ((index, places[key]) for index, key in enumerate(ours) if here[key] == there.get(key) == 1)

@@ -8,7 +8,6 @@ from typing import NamedTuple
 
 import regex
 
-from corpora.formats.edition import Block, Mark
 from corpora.models import Version
 from models_engine.tokens import WORD, fold
 
@@ -79,7 +78,12 @@ def citations(key: VersionKey) -> Citations:
     # The space lets a citation that is the name alone end in a whole word.
     shared = commonprefix([f"{citation} " for *_, citation in stretches])  # noqa: RUF071 (they are no paths)
     name = found[0] if (found := _NAME.match(shared[: shared.rfind(" ") + 1])) else ""
-    parse = cache(steps_of)
+
+    @cache
+    def parse(citation: str) -> tuple[Steps, str]:
+        *within, last = steps_of(citation) or ("",)
+        return tuple(within), last
+
     places: list[Cited] = []
     previous = None
     for start, end, kind, citation in stretches:
@@ -89,29 +93,25 @@ def citations(key: VersionKey) -> Citations:
         previous, own = citation, citation[len(name) :]
         # The lines of a poem differ only in their closing digits, so the rest is parsed once.
         head = own.rstrip("0123456789")
-        *within, last = parse(own if head == own else f"{head}0") or ("",)
-        if not places or list(places[-1].within) != within:
-            division = tuple(within)
-        places.append(Cited(start, end, kind, division, last if head == own else last[:-1] + own[len(head) :]))
+        within, last = parse(own if head == own else f"{head}0")
+        places.append(Cited(start, end, kind, within, last if head == own else last[:-1] + own[len(head) :]))
     return Citations(name, places)
 
 
 def _stretches(version: Version) -> Iterator[tuple[int, int, str, str]]:
     """Start, end, kind and citation of each block, cut at its milestones."""
-    blocks: list[Block] = []
-    milestones: list[Mark] = []
-    for start, block_rows, mark_rows in version.pages.order_by("number").values_list(
-        "start", "block_rows", "mark_rows"
-    ):
-        blocks += [Block(*row) for row in block_rows if row[0] >= start]
-        milestones += [Mark(*row) for row in mark_rows if row[2] == "milestone"]
+    # From bare rows, as a long poem has over 100,000 of them.
+    blocks, milestones = [], []
+    pages = version.pages.order_by("number").values_list("start", "block_rows", "mark_rows")
+    for page_start, block_rows, mark_rows in pages.iterator(100):
+        blocks += [tuple(row[:4]) for row in block_rows if row[0] >= page_start]
+        milestones += [(start, detail) for start, _, style, detail in mark_rows if style == "milestone"]
     milestones.reverse()
-    for block in blocks:
-        start, citation = block.start, block.citation
-        while milestones and milestones[-1].start < block.end:
-            milestone = milestones.pop()
-            if milestone.start > start:
-                yield start, milestone.start, block.kind, citation
-            if milestone.start >= start:
-                start, citation = milestone.start, milestone.detail
-        yield start, block.end, block.kind, citation
+    for start, end, kind, citation in blocks:
+        while milestones and milestones[-1][0] < end:
+            at, following = milestones.pop()
+            if at > start:
+                yield start, at, kind, citation
+            if at >= start:
+                start, citation = at, following
+        yield start, end, kind, citation
