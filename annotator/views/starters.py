@@ -46,7 +46,7 @@ def triples(request: HttpRequest, access: Access) -> HttpResponse:
 @in_corpus("POST")
 def relabel(request: HttpRequest, access: Access, pk: int) -> HttpResponse:
     description = requests.relabel(access, pk, inputs.valid(inputs.WordingInput, request.POST))
-    return redirect(url(access, "queue", description=description.pk))
+    return redirect(url(access, "queue", suggester=requests.GROUPS, description=description.pk))
 
 
 @in_corpus("POST")

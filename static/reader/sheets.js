@@ -17,6 +17,7 @@ export const passageAt = (offset) =>
   sheets.findLast((sheet) => sheet.passages[0]?.[0] <= offset)?.passages.findLast(([start]) => start <= offset);
 
 function adopt(element) {
+  if (element.querySelector("[hx-get]")) htmx.process(element);
   const data = JSON.parse(element.querySelector("script").textContent);
   // What the neighbouring sheet already shows stays as it is.
   takeMargin(data, { spare: (item) => sheets.some((sheet) => overlaps(item, sheet.start, sheet.end)) });

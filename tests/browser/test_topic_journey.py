@@ -43,8 +43,10 @@ def test_a_scholar_explores_a_corpus_and_takes_a_first_description_from_it(page,
 
     page.goto(f"/c/{slug}/first-descriptions/")
     press("Group similar passages")
+    page.locator("[name=label]").last.fill("Not saved yet")
     press("Drop this group")
     expect(page.get_by_role("button", name="Drop this group")).to_have_count(11)
+    expect(page.locator("[name=label]").last).to_have_value("Not saved yet")
     page.locator("[name=label]").first.fill("Voyages")
     press("Review")
     page.get_by_role("button", name="Accept", exact=True).first.click()
