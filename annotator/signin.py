@@ -5,6 +5,7 @@ from datetime import timedelta
 from django.conf import settings
 from django.core import signing
 from django.http import HttpRequest
+from django.utils.crypto import salted_hmac
 
 from corpora.models import User
 
@@ -25,18 +26,22 @@ def address() -> str:
     return path.read_text(encoding="utf-8") if path.exists() else f"http://127.0.0.1:{DEFAULT_PORT}"
 
 
+def _state(user: User) -> str:
+    """Signing in changes it, so a link works once. So does whatever ends the account's sessions."""
+    return salted_hmac(_SALT, f"{user.last_login} {user.get_session_auth_hash()}", algorithm="sha256").hexdigest()[:16]
+
+
 def link_for(user: User) -> str:
-    # Signing in changes `last_login`, so a link works once.
-    return f"{address()}/sign-in/{signing.dumps([user.pk, str(user.last_login)], salt=_SALT)}/"
+    return f"{address()}/sign-in/{signing.dumps([user.pk, _state(user)], salt=_SALT)}/"
 
 
 def user_of(token: str) -> User | None:
     try:
-        user_id, last_login = signing.loads(token, salt=_SALT, max_age=LIFETIME)
+        user_id, state = signing.loads(token, salt=_SALT, max_age=LIFETIME)
     except signing.BadSignature:
         return None
     user = User.objects.filter(pk=user_id, is_active=True).first()
-    return user if user and str(user.last_login) == last_login else None
+    return user if user and _state(user) == state else None
 
 
 def origin_of(request: HttpRequest) -> str:

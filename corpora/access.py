@@ -21,6 +21,12 @@ def one(rows: QuerySet[Row], **lookup: Any) -> Row:
         raise NotFound(f"There is no such {rows.model._meta.verbose_name}.") from None
 
 
+def by_username(rows: QuerySet[Row], name: str, field: str = "username") -> Row | None:
+    """Capitals make no difference, as a phone's keyboard adds them unasked, unless only they tell two people apart."""
+    name = User.normalize_username(name)
+    return rows.filter(**{field: name}).first() or rows.filter(**{f"{field}__iexact": name}).first()
+
+
 @dataclass(frozen=True)
 class Access:
     """One person at work in one layer of a corpus."""
@@ -62,7 +68,10 @@ class Access:
         """The same person looking into the layer of that name; without a name, into the present one."""
         if not name:
             return self
-        layer = self.layers().filter(**{"owner": None} if name == SHARED else {"owner__username": name}).first()
+        if name.casefold() == SHARED:
+            layer = self.layers().filter(owner=None).first()
+        else:
+            layer = by_username(self.layers(), name, "owner__username")
         if not layer:
             names = ", ".join(layer.name for layer in self.layers())
             raise NotFound(f"There is no layer “{name}” that you may see. Choose from: {names}.")
@@ -85,7 +94,8 @@ class Access:
 
     def unfinished_jobs(self) -> list[Job]:
         """Those that are under way, and those whose failure nobody has dismissed."""
-        return list(self.jobs().filter(state__in=[Job.State.QUEUED, Job.State.RUNNING, Job.State.FAILED])[:10])
+        states = [Job.State.QUEUED, Job.State.RUNNING, Job.State.FAILED]
+        return list(self.jobs().filter(state__in=states, dismissed=False)[:10])
 
 
 def corpora_of(user: User) -> QuerySet[Corpus]:

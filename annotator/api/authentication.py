@@ -2,6 +2,7 @@ from rest_framework.authentication import BaseAuthentication
 from rest_framework.exceptions import AuthenticationFailed
 from rest_framework.request import Request
 
+from corpora.errors import Forbidden
 from corpora.models import User
 from corpora.models.operations import Token
 from corpora.services import tokens
@@ -18,3 +19,13 @@ class Bearer(BaseAuthentication):
 
     def authenticate_header(self, request: Request) -> str:
         return "Bearer"
+
+
+def token_of(request: Request) -> Token | None:
+    return request.auth if isinstance(request.auth, Token) else None
+
+
+def require_browser(request: Request, action: str) -> None:
+    """For whatever would turn a token into a way of signing in, or into an administrator's rights."""
+    if token_of(request):
+        raise Forbidden(f"A token cannot {action}, or revoking it would not be enough. Sign in with a browser.")

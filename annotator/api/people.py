@@ -7,10 +7,10 @@ from rest_framework import serializers as fields
 from rest_framework.response import Response
 
 from annotator import links, signin, team_inputs
+from annotator.api.authentication import require_browser, token_of
 from annotator.api.base import CorpusView, View, endpoint
 from annotator.views.accounts import me
 from corpora import models
-from corpora.errors import Forbidden
 from corpora.models.teams import Invitation as InvitationRow
 from corpora.services import accounts, invitations, members
 
@@ -70,16 +70,18 @@ class OwnAccount(View):
 
     @endpoint("Change your name or email", body=team_inputs.AccountChange, returns=Account)
     def patch(self, data: dict[str, Any]) -> models.User:
-        accounts.change_details(me(self.request), signin.origin_of(self.request), **data)
-        return me(self.request)
+        user = me(self.request)
+        if data.get("email", user.email) != user.email and not user.has_usable_password():
+            require_browser(self.request, "choose where password links are mailed")
+        accounts.change_details(user, signin.origin_of(self.request), **data)
+        return user
 
 
 class Password(View):
     @endpoint("Change your password", body=team_inputs.PasswordChange)
     def post(self, data: dict[str, Any]) -> None:
         if not me(self.request).has_usable_password():
-            # Or a token, which can be revoked, would buy a password, which cannot.
-            raise Forbidden("Choose your first password in the browser, under “Your account”.")
+            require_browser(self.request, "choose your first password")
         accounts.change_password(me(self.request), signin.origin_of(self.request), **data)
 
 
@@ -90,14 +92,21 @@ class People(View):
 
 
 class Person(View):
-    @endpoint("Close or reopen an account, or make an administrator", body=team_inputs.Standing, returns=Account)
+    @endpoint(
+        "Close an account or, from a signed-in browser, reopen one or make an administrator",
+        body=team_inputs.Standing,
+        returns=Account,
+    )
     def patch(self, data: dict[str, bool], pk: int) -> models.User:
+        if any(data.values()):
+            require_browser(self.request, "reopen an account or make an administrator")
         return accounts.change_standing(me(self.request), pk, **data)
 
 
 class Reset(View):
-    @endpoint("Get a link with which someone chooses a new password", returns=ResetLink)
+    @endpoint("Get a link with which someone chooses a new password, from a signed-in browser", returns=ResetLink)
     def post(self, pk: int) -> dict[str, str]:
+        require_browser(self.request, "get a password link")
         return {"link": links.to_reset(self.request, accounts.reset_key_for(me(self.request), pk))}
 
 
@@ -108,7 +117,7 @@ class SiteInvitations(View):
 
     @endpoint("Invite someone to make an account", body=team_inputs.SiteInvitation, returns=Invitation, status=201)
     def post(self, data: dict[str, Any]) -> dict[str, Any]:
-        return Invitation.of(self, invitations.invite_to_site(me(self.request), **data))
+        return Invitation.of(self, invitations.invite_to_site(me(self.request), token=token_of(self.request), **data))
 
 
 class OneSiteInvitation(View):
@@ -150,7 +159,7 @@ class Invitations(CorpusView):
 
     @endpoint("Make an invitation link", body=team_inputs.NewInvitation, returns=Invitation, status=201)
     def post(self, data: dict[str, Any]) -> dict[str, Any]:
-        return Invitation.of(self, invitations.invite(self.access, **data))
+        return Invitation.of(self, invitations.invite(self.access, token=token_of(self.request), **data))
 
 
 class OneInvitation(CorpusView):

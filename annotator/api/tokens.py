@@ -5,8 +5,8 @@ from typing import Any
 from django.db.models import QuerySet
 from rest_framework import serializers
 
+from annotator.api.authentication import require_browser
 from annotator.api.base import View, endpoint
-from corpora.errors import Forbidden
 from corpora.models import operations
 from corpora.services import tokens
 
@@ -33,8 +33,7 @@ class Tokens(View):
 
     @endpoint("Make a token, from a signed-in browser", body=TokenName, returns=NewToken, status=201)
     def post(self, data: dict[str, Any]) -> dict[str, Any]:
-        if self.request.auth:
-            raise Forbidden("A token cannot make another, or revoking it would not be enough.")
+        require_browser(self.request, "make another")
         token, secret = tokens.create(self.request.user, data["name"])  # type: ignore[arg-type]
         return {"id": token.pk, "name": token.name, "secret": secret}
 

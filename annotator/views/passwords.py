@@ -11,10 +11,10 @@ from django.template.loader import render_to_string
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
-from annotator import links, signin, team_inputs
+from annotator import command_line, links, signin, team_inputs
 from annotator.inputs import valid
 from annotator.views.accounts import form_page, me
-from corpora.services import accounts
+from corpora.services import accounts, reset_keys
 
 logger = logging.getLogger(__name__)
 
@@ -31,7 +31,8 @@ def change(request: HttpRequest) -> HttpResponse:
 @form_page
 def forgotten(request: HttpRequest) -> HttpResponse:
     if request.method != "POST" or not settings.EMAIL_HOST:
-        return render(request, "accounts/forgotten.html", {"by_mail": bool(settings.EMAIL_HOST)})
+        context = {"by_mail": bool(settings.EMAIL_HOST), "command": command_line.for_visitor(request)}
+        return render(request, "accounts/forgotten.html", context)
     email = valid(team_inputs.Email, request.POST)["email"]
     for user in accounts.reachable_at(email, signin.origin_of(request)):
         context = {"username": user.username, "link": links.to_reset(request, accounts.reset_key(user))}
@@ -54,4 +55,4 @@ def reset(request: HttpRequest, token: str) -> HttpResponse:
         auth.login(request, accounts.reset_password(token, **valid(team_inputs.NewPassword, request.POST)))
         messages.success(request, "Saved your password.")
         return redirect("home")
-    return render(request, "accounts/reset.html", {"account": accounts.to_reset(token)})
+    return render(request, "accounts/reset.html", {"account": reset_keys.opened_by(token)})

@@ -63,8 +63,7 @@ def enqueue(access: Access, task: str, *, title: str, delay: float = 0, **argume
     """Asking again for a job that has not started only moves its time, so a burst of requests runs once."""
     key = hashlib.sha256(json.dumps([access.layer.pk, task, arguments], sort_keys=True).encode()).hexdigest()
     due = timezone.now() + timedelta(seconds=delay)
-    # What a job makes is for the person who asked, except for suggestions.
-    waiting = _move(key, due, None if task.startswith("suggest") else access.user.pk)
+    waiting = _move(key, due, None if TASKS[task].for_team else access.user.pk)
     job = waiting or Job.objects.create(
         layer=access.layer, user=access.user, task=task, title=title, arguments=arguments, key=key, due=due
     )
@@ -83,23 +82,37 @@ def _move(key: str, due: datetime, user_id: int | None) -> Job | None:
     return next(iter(moved), None)
 
 
+def personal(jobs: QuerySet[Job]) -> QuerySet[Job]:
+    """Those that run with the rights of whoever asked for them."""
+    return jobs.exclude(task__in=[name for name, task in TASKS.items() if task.for_team])
+
+
+def stop(jobs: QuerySet[Job]) -> None:
+    jobs.filter(state=Job.State.QUEUED).update(state=Job.State.CANCELLED)
+    jobs.filter(state=Job.State.RUNNING).update(cancel_requested=True)
+
+
 def _check_may_steer(access: Access, job: Job) -> None:
-    if job.user_id != access.user.pk:
-        access.require(Role.ANNOTATOR if job.task.startswith("suggest") else Role.EDITOR)
+    if TASKS[job.task].for_team:
+        access.require(Role.ANNOTATOR)
+    elif job.user_id != access.user.pk:
+        access.require(Role.EDITOR)
 
 
 def cancel(access: Access, job: Job) -> None:
     """Stops a job, or dismisses one that has failed."""
     _check_may_steer(access, job)
     jobs = Job.objects.filter(pk=job.pk)
-    jobs.filter(state__in=[Job.State.QUEUED, Job.State.FAILED]).update(state=Job.State.CANCELLED)
-    jobs.filter(state=Job.State.RUNNING).update(cancel_requested=True)
+    jobs.filter(state=Job.State.FAILED).update(dismissed=True)
+    stop(jobs)
 
 
 def retry(access: Access, job: Job) -> None:
+    """It becomes the job of whoever tries it again, and runs with their rights."""
     _check_may_steer(access, job)
     stopped = Job.objects.filter(pk=job.pk, state__in=[Job.State.FAILED, Job.State.CANCELLED])
-    if not stopped.update(state=Job.State.QUEUED, error="", cancel_requested=False, attempts=0, progress=0):
+    fresh = {"error": "", "cancel_requested": False, "dismissed": False, "attempts": 0, "progress": 0}
+    if not stopped.update(state=Job.State.QUEUED, user=access.user, **fresh):
         raise Conflict("Only a job that failed or was cancelled can be tried again.")
     transaction.on_commit(lambda: ring(lane_of(job.task)))
 

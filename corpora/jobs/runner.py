@@ -15,11 +15,11 @@ from django.utils import timezone
 from django.utils.module_loading import import_string
 
 from corpora import faults
-from corpora.access import open_corpus
-from corpora.errors import Refused
-from corpora.jobs import queue
+from corpora.access import Access, open_corpus
+from corpora.errors import Forbidden, NotFound, Refused
+from corpora.jobs import failures, queue
 from corpora.jobs.registry import TASKS
-from corpora.models import Job
+from corpora.models import Job, Role
 
 BEAT_SECONDS = 0.7
 logger = logging.getLogger(__name__)
@@ -98,15 +98,28 @@ def run(job: Job) -> None:
         running.pop(job.pk, None)
     logger.info("Job %s (%s) %s after %.1f s", job.pk, job.task, outcome["state"], time.monotonic() - started)
     if outcome["state"] == Job.State.DONE:
-        Job.objects.filter(key=job.key, pk__lt=job.pk, state=Job.State.FAILED).delete()
+        failures.dismiss_made_good(job)
+
+
+def _rights(job: Job) -> Access:
+    corpus = job.layer.corpus
+    if corpus.deleted:
+        raise NotFound(f"“{corpus}” is in the bin.")
+    if TASKS[job.task].for_team:
+        return Access(job.user, corpus, Role.ANNOTATOR, job.layer)
+    if not corpus.memberships.filter(user=job.user, user__is_active=True).exists():
+        raise Forbidden("This needs a member of the corpus.")
+    return replace(open_corpus(job.user, corpus.slug), layer=job.layer)
 
 
 def _perform(job: Job, pulse: Pulse) -> dict[str, Any]:
     try:
-        access = replace(open_corpus(job.user, job.layer.corpus.slug), layer=job.layer)
-        result = import_string(TASKS[job.task].path)(access, progress=pulse.progress, **job.arguments)
+        result = import_string(TASKS[job.task].path)(_rights(job), progress=pulse.progress, **job.arguments)
     except Cancelled:
         return {"state": Job.State.CANCELLED}
+    except Forbidden:
+        # Colleagues read this too, and it is not their role that is lacking.
+        return {"state": Job.State.FAILED, "error": f"{job.user} asked for this, but may not do it now."}
     except Refused as refusal:
         return {"state": Job.State.FAILED, "error": str(refusal)}
     except Exception as error:
@@ -138,4 +151,5 @@ def _record(ours: QuerySet[Job], outcome: dict[str, Any]) -> None:
 def hand_back() -> None:
     """For a worker that is being stopped: its jobs need not wait to be missed, and have used up no attempt."""
     for ours in list(running.values()):
+        ours.filter(cancel_requested=True).update(state=Job.State.CANCELLED)
         ours.update(state=Job.State.QUEUED, attempts=F("attempts") - 1)

@@ -8,8 +8,17 @@ SHARED = "shared"
 
 
 class User(AbstractUser):
+    # Rises when the account is closed or reopened. Sessions and links hold only in the era in which they began.
+    era = models.PositiveIntegerField(default=0)
+
     def __str__(self) -> str:
         return self.get_full_name() or self.username
+
+    def in_era(self, seal: str) -> str:
+        return f"{seal}:{self.era}" if self.era else seal
+
+    def get_session_auth_hash(self) -> str:
+        return self.in_era(super().get_session_auth_hash())
 
 
 class Role(models.IntegerChoices):

@@ -25,6 +25,8 @@ class Job(models.Model):
     error = models.TextField(blank=True)
     result = models.JSONField(default=dict)
     cancel_requested = models.BooleanField(default=False)
+    # A failure that is no longer listed, as someone has seen it or later work has made it good.
+    dismissed = models.BooleanField(default=False)
     attempts = models.PositiveSmallIntegerField(default=0)
     created = models.DateTimeField(auto_now_add=True)
     due = models.DateTimeField()

@@ -4,6 +4,7 @@ from django.db import models
 
 from corpora.models.annotations import Annotation
 from corpora.models.corpus import Corpus, Role, User
+from corpora.models.operations import Token
 from corpora.models.texts import Document
 
 
@@ -15,7 +16,9 @@ class Invitation(models.Model):
     blind = models.BooleanField(default=False)
     # Reminds the sender whom it was for.
     note = models.CharField(max_length=200, blank=True)
-    sender = models.ForeignKey(User, models.CASCADE, related_name="+")
+    sender = models.ForeignKey(User, models.CASCADE, related_name="invitations")
+    # One that a script made is revoked with the script's token.
+    token = models.ForeignKey(Token, models.CASCADE, null=True, related_name="+")
     created = models.DateTimeField(auto_now_add=True)
 
 

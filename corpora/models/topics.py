@@ -20,15 +20,14 @@ def colour_of(number: int) -> str:
 
 
 class TopicStudy(models.Model):
-    """A corpus has one from the day someone asks for its topics."""
+    """A corpus has one from the day its topics are first looked for, unless that was cancelled."""
 
     corpus = models.OneToOneField(Corpus, models.CASCADE, related_name="topic_study")
     # Empty leaves the number to the size of the corpus.
     wanted_count = models.PositiveSmallIntegerField(null=True, blank=True)
     ignored = models.TextField(blank=True)
-    # A fresh start is owed while the two differ.
-    asked = models.PositiveIntegerField(default=1)
-    answered = models.PositiveIntegerField(default=0)
+    # Which mixtures are in force. A new model's are written beside them, and take over when this changes.
+    generation = models.CharField(max_length=32, blank=True, default="")
     # Rises with everything that a job stores, so that two jobs cannot build on the same state.
     revision = models.PositiveIntegerField(default=0)
     file = models.FileField(max_length=200, blank=True)
@@ -37,6 +36,9 @@ class TopicStudy(models.Model):
     # The latest steps, newest first: {"when", "step", "documents"}.
     steps = models.JSONField(default=list)
     comparison = models.JSONField(null=True, blank=True)
+
+    def mixtures_in_force(self) -> "models.QuerySet[Mixture]":
+        return self.mixtures.filter(generation=self.generation)
 
 
 class Topic(models.Model):
@@ -76,7 +78,8 @@ class Mixture(models.Model):
         FOLDED = "folded", "folded in"
 
     study = models.ForeignKey(TopicStudy, models.CASCADE, related_name="mixtures")
-    document = models.OneToOneField(Document, models.CASCADE, related_name="mixture")
+    generation = models.CharField(max_length=32, blank=True, default="")
+    document = models.ForeignKey(Document, models.CASCADE, related_name="+", db_index=False)
     version = models.ForeignKey(Version, models.CASCADE, related_name="+")
     strategy = models.CharField(max_length=10, choices=Strategy)
     sections = models.PositiveIntegerField()
@@ -88,6 +91,9 @@ class Mixture(models.Model):
     # [identifier, Hellinger distance], closest first, and the distance within which a newcomer would be among them.
     related = models.JSONField(default=list)
     reach = models.FloatField(default=1)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["document", "generation"], name="one_mixture")]
 
     @property
     def shares(self) -> list[float]:

@@ -4,22 +4,21 @@ from django.conf import settings
 from django.contrib.auth import authenticate
 from django.contrib.auth.hashers import UNUSABLE_PASSWORD_PREFIX
 from django.contrib.auth.password_validation import validate_password
-from django.contrib.auth.tokens import default_token_generator
 from django.core.exceptions import ValidationError
 from django.db import IntegrityError, transaction
 from django.db.models import QuerySet
 
-from corpora.access import one
-from corpora.errors import Conflict, Forbidden, NotFound, Refused
-from corpora.models import User
+from corpora.access import by_username, one
+from corpora.errors import Conflict, Forbidden, Refused
+from corpora.jobs import queue
+from corpora.models import Job, User
 from corpora.models.corpus import SHARED
-from corpora.services import throttle
+from corpora.services import reset_keys, sharing, throttle
 from corpora.services.corpora import LOCAL_OWNER
 
 
 def named(username: str) -> User | None:
-    """Capitals make no difference, as a phone's keyboard adds them unasked."""
-    return User.objects.filter(username__iexact=User.normalize_username(username)).order_by("id").first()
+    return by_username(User.objects.all(), username)
 
 
 def with_passwords() -> QuerySet[User]:
@@ -32,6 +31,13 @@ def _set_password(user: User, password: str) -> None:
     except ValidationError as error:
         raise Refused(" ".join(error.messages)) from None
     user.set_password(password)
+
+
+def _replace_password(user: User, password: str) -> None:
+    """Guesses at the old password say nothing of the new one, so they no longer hold the account up."""
+    _set_password(user, password)
+    user.save(update_fields=["password"])
+    throttle.forgive(user.username)
 
 
 def prepared(*, username: str, password: str | None, name: str = "", email: str = "") -> User:
@@ -51,10 +57,10 @@ def prepared(*, username: str, password: str | None, name: str = "", email: str 
 def register(user: User) -> User:
     taken = Conflict(f"The username “{user.username}” is taken. Choose another.")
     reserved = {SHARED} if user.is_staff else {SHARED, LOCAL_OWNER}
-    if named(user.username) or user.username.casefold() in reserved:
-        raise taken
     try:
         with transaction.atomic():
+            if named(user.username) or user.username.casefold() in reserved:
+                raise taken
             user.save()
     except IntegrityError:
         raise taken from None
@@ -75,21 +81,22 @@ def sign_up(address: str, **details: str) -> User:
 
 def make_administrator(username: str, password: str | None = None) -> User:
     """For the command line, whose user holds the database anyway. Creates the account if it is new."""
-    user = named(username) or prepared(username=username, password=None)
-    user.is_staff = user.is_active = True
-    if password is not None:
-        _set_password(user, password)
-    if not user.pk:
+    user = named(username)
+    if not user:
+        user = prepared(username=username, password=password)
+        user.is_staff = True
         return register(user)
-    user.save()
-    return user
+    if password is not None:
+        _replace_password(user, password)
+    return _set_standing(user, is_active=True, is_staff=True)
 
 
 def with_password(username: str, password: str, address: str) -> User:
-    username = User.normalize_username(username)
-    throttle.count(username, address)
     known = named(username)
-    user = authenticate(username=known.username if known else username, password=password)
+    # However a name is spelled, its guesses count against the one account.
+    username = known.username if known else User.normalize_username(username)
+    throttle.count(username, address)
+    user = authenticate(username=username, password=password)
     if not user:
         raise Forbidden("That username and password do not match.")
     throttle.forgive(username, address)
@@ -119,29 +126,18 @@ def change_details(
 def change_password(user: User, address: str, *, password: str, current: str = "") -> None:
     """Ends the account's sessions, as each is tied to the password it began with."""
     _confirm(user, current, address)
-    _set_password(user, password)
-    user.save(update_fields=["password"])
+    _replace_password(user, password)
 
 
 def reset_key(user: User) -> str:
-    """Lapses after three days, or as soon as the account signs in or its password changes."""
-    return f"{user.pk}-{default_token_generator.make_token(user)}"
-
-
-def to_reset(key: str) -> User:
-    number, _, token = key.partition("-")
-    user = User.objects.filter(pk=number, is_active=True).first() if number.isdecimal() and len(number) < 18 else None
-    if not user or not default_token_generator.check_token(user, token):
-        raise NotFound("This link has been used, or has expired. Ask for a new one.")
-    return user
+    return reset_keys.key_for(user)
 
 
 def reset_password(key: str, password: str) -> User:
     """Revokes the account's API tokens too, since this is how an account is won back from an intruder."""
-    user = to_reset(key)
-    _set_password(user, password)
+    user = reset_keys.opened_by(key)
+    _replace_password(user, password)
     user.tokens.all().delete()
-    user.save(update_fields=["password"])
     return user
 
 
@@ -163,7 +159,7 @@ def everyone(administrator: User) -> QuerySet[User]:
 
 
 def reset_key_for(administrator: User, user_id: int) -> str:
-    return reset_key(one(everyone(administrator), pk=user_id, is_active=True))
+    return reset_keys.key_for(one(everyone(administrator), pk=user_id, is_active=True), giver=administrator)
 
 
 def change_standing(administrator: User, user_id: int, **flags: bool) -> User:
@@ -171,7 +167,27 @@ def change_standing(administrator: User, user_id: int, **flags: bool) -> User:
     user = one(everyone(administrator), pk=user_id)
     if user == administrator:
         raise Refused("Ask another administrator to change your own account, so that one always remains.")
+    return _set_standing(user, **flags)
+
+
+@transaction.atomic
+def _set_standing(user: User, **flags: bool) -> User:
+    # On reopening too, so that nothing returns however the account came to be closed.
+    if flags.get("is_active", user.is_active) != user.is_active:
+        _revoke_everything(user)
     for name, value in flags.items():
         setattr(user, name, value)
     user.save(update_fields=flags)
+    if not user.is_staff:
+        user.invitations.filter(corpus=None).delete()
     return user
+
+
+def _revoke_everything(user: User) -> None:
+    """Every way in that the account holds or has given out, except its password."""
+    user.era += 1
+    user.save(update_fields=["era"])
+    user.tokens.all().delete()
+    user.invitations.all().delete()
+    sharing.in_sole_charge_of(user).delete()
+    queue.stop(queue.personal(Job.objects.filter(user=user)))

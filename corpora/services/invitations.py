@@ -9,6 +9,7 @@ from django.utils import timezone
 from corpora.access import Access, one
 from corpora.errors import NotFound, Refused
 from corpora.models import Membership, Role, User
+from corpora.models.operations import Token
 from corpora.models.teams import Invitation
 from corpora.services import accounts, keys, members
 
@@ -35,15 +36,17 @@ def to_site(administrator: User) -> QuerySet[Invitation]:
     return _standing().filter(corpus=None)
 
 
-def invite(access: Access, *, role: int, blind: bool = False, note: str = "") -> Invitation:
+def invite(access: Access, *, role: int, blind: bool = False, note: str = "", token: Token | None = None) -> Invitation:
     access.require(Role.OWNER)
     members.check_terms(role, blind)
-    return Invitation.objects.create(corpus=access.corpus, sender=access.user, role=role, blind=blind, note=note)
+    return Invitation.objects.create(
+        corpus=access.corpus, sender=access.user, role=role, blind=blind, note=note, token=token
+    )
 
 
-def invite_to_site(administrator: User, *, note: str = "") -> Invitation:
+def invite_to_site(administrator: User, *, note: str = "", token: Token | None = None) -> Invitation:
     accounts.require_administrator(administrator)
-    return Invitation.objects.create(sender=administrator, note=note)
+    return Invitation.objects.create(sender=administrator, note=note, token=token)
 
 
 def withdraw(invitations: QuerySet[Invitation], invitation_id: int) -> None:

@@ -5,6 +5,7 @@ from django.db.models import F, QuerySet
 
 from corpora.access import Access, one
 from corpora.errors import Conflict, NotFound, Refused
+from corpora.jobs import queue
 from corpora.models import Corpus, Job, Membership, Role, User
 from corpora.services import accounts, layers
 
@@ -51,11 +52,12 @@ def add(access: Access, *, username: str, role: int, blind: bool = False) -> Mem
     return admit(access.corpus, user, role=role, blind=blind)
 
 
-def _another_owner(membership: Membership) -> Membership:
+def _step_down(membership: Membership) -> None:
+    """An owner's invitations go with the role, and do not return with it."""
     owners = membership.corpus.memberships.filter(role=Role.OWNER, user__is_active=True)
-    if other := owners.exclude(pk=membership.pk).first():
-        return other
-    raise Conflict("A corpus needs an owner. Make someone else an owner first.")
+    if not owners.exclude(pk=membership.pk).exists():
+        raise Conflict("A corpus needs an owner. Make someone else an owner first.")
+    membership.user.invitations.filter(corpus=membership.corpus).delete()
 
 
 @transaction.atomic
@@ -65,7 +67,7 @@ def change(access: Access, membership_id: int, *, role: int | None = None, blind
     membership = one(listed(access), pk=membership_id)
     if role is not None:
         if role < Role.OWNER == membership.role:
-            _another_owner(membership)
+            _step_down(membership)
         membership.role = role
     if blind is not None:
         membership.blind = blind
@@ -79,10 +81,8 @@ def remove(access: Access, membership_id: int) -> Membership:
     membership = one(listed(access), pk=membership_id)
     if membership.user != access.user:
         access.require(Role.OWNER)
-    heir = _another_owner(membership)
-    # A job runs with the rights of whoever asked for it, and the others still want these suggestions.
-    waiting = Job.objects.filter(layer__corpus=access.corpus, user=membership.user, state=Job.State.QUEUED)
-    waiting.filter(task__startswith="suggest").update(user=heir.user)
-    waiting.update(state=Job.State.CANCELLED)
+    if membership.role == Role.OWNER:
+        _step_down(membership)
+    queue.stop(queue.personal(Job.objects.filter(layer__corpus=access.corpus, user=membership.user)))
     membership.delete()
     return membership

@@ -1,22 +1,40 @@
 """Storing runs so that readers see all of one or all of the next, and writers never wait long."""
 
-from collections.abc import Sequence
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from datetime import timedelta
-from typing import Any
+from itertools import pairwise
+from typing import Any, NamedTuple
 
 from django.db import transaction
 from django.db.models import F
 from django.utils import timezone
 
 from corpora import bulk
+from corpora.deleting import delete_in_turns
 from corpora.models import Document, Kind, Layer, Run, Suggestion
 from corpora.services import settling
+from corpora.services.journal import EVERYWHERE
 from corpora.services.settling import Said
+from corpora.transactions import unhurried
+from models_engine.spans import Span
 
 Found = tuple[str, bool, list[dict[str, Any]]]
-ROWS_A_TRANSACTION = 1000
+# Publishing ends by catching up with what was decided meanwhile, and reviewers wait for that.
+ROWS_AT_ONCE = 1000
 # A run that is still unpublished after this long was left by a worker that died.
 ABANDONED_AFTER = timedelta(hours=6)
+
+
+class _Part(NamedTuple):
+    """As much of a document as is brought up to date at a time."""
+
+    document: Document
+    span: Span
+
+    def holds(self, document_id: int | None, offset: int | None) -> bool:
+        return document_id == self.document.pk and self.span[0] <= (offset or 0) < self.span[1]
 
 
 def _revision(layer: Layer) -> int:
@@ -24,6 +42,21 @@ def _revision(layer: Layer) -> int:
 
 
 def publish(layer: Layer, suggester: str, revision: int, results: Sequence[tuple[Document, Found]]) -> None:
+    sizes = {number: len(rows) for number, (_, (*_, rows)) in enumerate(results)}
+    with unhurried():
+        for batch in bulk.batches_by_size(sizes, ROWS_AT_ONCE):
+            _publish(layer, suggester, revision, [results[number] for number in batch])
+
+
+@contextmanager
+def _turn(layer: Layer) -> Iterator[None]:
+    """The same lock that decisions take, without outdating anything."""
+    with transaction.atomic():
+        Layer.objects.filter(pk=layer.pk).update(revision=F("revision"))
+        yield
+
+
+def _publish(layer: Layer, suggester: str, revision: int, results: Sequence[tuple[Document, Found]]) -> None:
     runs = Run.objects.bulk_create(
         Run(
             layer_id=layer.pk,
@@ -44,28 +77,43 @@ def publish(layer: Layer, suggester: str, revision: int, results: Sequence[tuple
         for run, (_, (_, _, found)) in zip(runs, results, strict=True)
         for row in found
     )
-    for batch in bulk.batches(rows, ROWS_A_TRANSACTION):
-        with transaction.atomic():
-            bulk.insert(Suggestion, batch)
-    with transaction.atomic():
-        # The same lock that decisions take, without outdating anything.
-        Layer.objects.filter(pk=layer.pk).update(revision=F("revision"))
+    bulk.insert(Suggestion, rows)
+    parts = [part for document, (*_, found) in results for part in _parts(document, found)]
+    with _turn(layer):
         retired, stale = _switch(layer, suggester, runs)
         if suggester == Kind.INLINE:
             # The other suggesters keep suggested commentary out of the base text, so they must look again.
             layer.runs.filter(current=True, document__in=[run.document_id for run in runs]).exclude(
                 suggester=suggester
             ).update(revision=0)
-        if (since := _revision(layer) - judged_at) > 0:
-            decided = list(layer.decisions.filter(pk__gt=last_decision).values_list("document", flat=True))
-            # A change that is no decision, or spans documents, may have been anywhere.
-            anywhere = None in decided or len(decided) < since
-            stale |= {run.document_id for run in runs} if anywhere else {pk for pk in decided if pk}
-        for document, _ in results:
-            if document.pk in stale:
-                settling.refresh(layer, document)
+        decided = list(layer.decisions.filter(pk__gt=last_decision).values_list("document", "offset"))
+        stale |= {document for document, _ in decided}
+        # A change that is no decision, or spans documents, may have been anywhere.
+        anywhere = None in stale or len(decided) < _revision(layer) - judged_at
+        behind = [part for part in parts if anywhere or part.document.pk in stale]
+        # Where people are working comes first, so that they never see again what they have just decided.
+        behind.sort(key=lambda part: any(part.holds(*place) for place in decided))
+        _catch_up(layer, behind)
+    while behind:
+        with _turn(layer):
+            _catch_up(layer, behind)
     abandoned = layer.runs.filter(current=False, created__lt=timezone.now() - ABANDONED_AFTER)
     _discard([*retired, *abandoned.values_list("pk", flat=True)])
+
+
+def _parts(document: Document, found: Sequence[dict[str, Any]]) -> list[_Part]:
+    starts = sorted(row["start"] or 0 for row in found)
+    cuts = sorted({0, *starts[ROWS_AT_ONCE::ROWS_AT_ONCE], EVERYWHERE[1]})
+    return [_Part(document, span) for span in pairwise(cuts)]
+
+
+def _catch_up(layer: Layer, behind: list[_Part]) -> None:
+    """Takes parts off the end of the list for one turn, and closes their suggestions that were decided meanwhile."""
+    deadline = time.perf_counter() + bulk.TURN_SECONDS
+    while behind:
+        settling.refresh(layer, *behind.pop())
+        if time.perf_counter() > deadline:
+            return
 
 
 def _said(row: dict[str, Any]) -> Said:
@@ -96,7 +144,5 @@ def _switch(layer: Layer, suggester: str, runs: Sequence[Run]) -> tuple[list[int
 
 def _discard(run_ids: Sequence[int]) -> None:
     for runs in bulk.batches(run_ids):
-        doomed = Suggestion.objects.filter(run__in=runs).values_list("pk", flat=True)
-        for batch in bulk.batches(doomed, ROWS_A_TRANSACTION * 2):
-            Suggestion.objects.filter(pk__in=batch).delete()
-        Run.objects.filter(pk__in=runs).delete()
+        delete_in_turns(Suggestion.objects.filter(run__in=runs))
+        delete_in_turns(Run.objects.filter(pk__in=runs))

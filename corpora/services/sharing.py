@@ -1,18 +1,28 @@
 """Read-only links, for people who have no account."""
 
-from django.db.models import QuerySet
+from django.db.models import Exists, OuterRef, QuerySet
 
 from corpora.access import Access, one
 from corpora.errors import NotFound
-from corpora.models import Annotation, Document, Role
+from corpora.models import Annotation, Document, Membership, Role, User
 from corpora.models.teams import ReadingLink
 from corpora.services import keys
 from models_engine.spans import Span
 
 
+def _who_can_revoke() -> QuerySet[Membership]:
+    return Membership.objects.filter(corpus=OuterRef("corpus"), role=Role.OWNER, user__is_active=True)
+
+
 def _standing() -> QuerySet[ReadingLink]:
-    links = ReadingLink.objects.filter(corpus__deleted=None, document__deleted=None)
+    links = ReadingLink.objects.filter(Exists(_who_can_revoke()), corpus__deleted=None, document__deleted=None)
     return links.select_related("corpus", "document").order_by("id")
+
+
+def in_sole_charge_of(user: User) -> QuerySet[ReadingLink]:
+    """The links that nobody else could revoke."""
+    owned = user.memberships.filter(role=Role.OWNER).values("corpus")
+    return ReadingLink.objects.filter(~Exists(_who_can_revoke().exclude(user=user)), corpus__in=owned)
 
 
 def links(access: Access) -> QuerySet[ReadingLink]:

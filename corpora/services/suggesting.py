@@ -17,15 +17,12 @@ from corpora.services import descriptions, fitting, learning, publishing
 from corpora.services.fitting import Fitted
 from corpora.suggesters.registry import suggester
 from corpora.suggesters.texts import documents_of
-from corpora.transactions import unhurried
 from models_engine.progress import Progress, no_progress, part_of
 
 BATCH_CHARACTERS = 1_000_000
 # A run is cut into about so many shares for other workers to take, but into none smaller than this.
 SHARES = 64
 SMALLEST_SHARE = 50_000
-# Publishing ends by catching up with what was decided meanwhile, and reviewers wait for that.
-ROWS_PUBLISHED_AT_ONCE = 1000
 
 
 def suggest(
@@ -70,12 +67,7 @@ def _propose(layer: Layer, name: str, method: str, fitted: Fitted, ids: list[int
     unchanged = set(present.filter(pk__in=texts).values_list("version", flat=True))
     if documents := [one for one in documents if one.version_id in unchanged]:
         found = kind.propose(fitted.model, method, documents, [texts[one.pk] for one in documents])
-        results = {document.pk: (document, rows) for document, rows in zip(documents, found, strict=True)}
-        with unhurried():
-            for batch in batches_by_size(
-                {pk: len(rows) for pk, (_, (*_, rows)) in results.items()}, ROWS_PUBLISHED_AT_ONCE
-            ):
-                publishing.publish(layer, name, fitted.revision, [results[pk] for pk in batch])
+        publishing.publish(layer, name, fitted.revision, list(zip(documents, found, strict=True)))
 
 
 def prepare_to_help(share: Share) -> sharing.Work | None:

@@ -1,6 +1,7 @@
 """Slowing down whoever guesses passwords."""
 
 from datetime import timedelta
+from unicodedata import normalize
 
 from django.utils import timezone
 from django.utils.crypto import salted_hmac
@@ -19,17 +20,14 @@ class TooManyAttempts(Refused):
     status = 429
 
 
-def _hashed(account: str, address: str) -> dict[str, str]:
-    return {
-        name: salted_hmac("glossator.attempt", value.casefold(), algorithm="sha256").hexdigest()
-        for name, value in (("account", account), ("address", address))
-    }
+def _hashed(value: str) -> str:
+    return salted_hmac("glossator.attempt", normalize("NFKC", value.casefold()), algorithm="sha256").hexdigest()
 
 
 def count(account: str, address: str) -> None:
     """Call it before the password is checked, and outside a transaction, so that parallel guesses all count."""
     Attempt.objects.filter(created__lt=timezone.now() - timedelta(minutes=MINUTES)).delete()
-    attempt = Attempt.objects.create(**_hashed(account, address))
+    attempt = Attempt.objects.create(account=_hashed(account), address=_hashed(address))
     for_account = Attempt.objects.filter(account=attempt.account)
     if (
         for_account.filter(address=attempt.address).count() > FOR_AN_ACCOUNT_FROM_AN_ADDRESS
@@ -40,5 +38,7 @@ def count(account: str, address: str) -> None:
         raise TooManyAttempts(f"There have been too many attempts. Wait {MINUTES} minutes, and then try again.")
 
 
-def forgive(account: str, address: str) -> None:
-    Attempt.objects.filter(**_hashed(account, address)).delete()
+def forgive(account: str, address: str | None = None) -> None:
+    """The attempts from one address or, without one, from anywhere."""
+    attempts = Attempt.objects.filter(account=_hashed(account))
+    (attempts if address is None else attempts.filter(address=_hashed(address))).delete()

@@ -12,7 +12,8 @@ from django.db.migrations.recorder import MigrationRecorder
 from django.db.models import FileField, Max, Q
 from django.utils import timezone
 
-from corpora import bulk, files
+from corpora import files
+from corpora.deleting import delete_in_turns
 from corpora.models import Job
 from corpora.models.operations import Share
 
@@ -31,10 +32,8 @@ def tidy() -> None:
     last = Job.objects.filter(state=Job.State.DONE).values("layer", "task").annotate(last=Max("id")).values("last")
     routine = Q(task__startswith="suggest", state=Job.State.DONE, due__lt=now - GRACE)
     old = finished.filter(routine | Q(due__lt=now - JOBS_KEPT)).exclude(pk__in=last)
-    for batch in bulk.batches(list(old.values_list("pk", flat=True)), 500):
-        Job.objects.filter(pk__in=batch).delete()
-    Share.objects.filter(created__lt=now - GRACE).delete()
-    Session.objects.filter(expire_date__lt=now).delete()
+    for rows in (old, Share.objects.filter(created__lt=now - GRACE), Session.objects.filter(expire_date__lt=now)):
+        delete_in_turns(rows)
     _prune_files()
 
 

@@ -30,7 +30,7 @@ def fill_corpus(owner, word, document):
         corpus=owner.corpus, layer=owner.layer, user=owner.user, file=stored, **checked
     )
 
-    study = TopicStudy.objects.create(corpus=owner.corpus, file="topics/unread", answered=1, ignored=text)
+    study = TopicStudy.objects.create(corpus=owner.corpus, file="topics/unread", ignored=text)
     topic = Topic.objects.create(study=study, column=0, number=0, name=text, words=[text], share=1)
     for start, end in ((0, 40), (None, None)):
         Exemplar.objects.create(topic=topic, version=document.version, start=start, end=end, share=1, score=1)

@@ -7,10 +7,13 @@ from django.core.management import call_command
 from django.db.models import F
 from django.test import Client
 
+from annotator import signin
+from corpora.errors import Conflict
 from corpora.models import User
 from corpora.models.teams import Attempt
-from corpora.services import accounts, throttle, tokens
+from corpora.services import accounts, invitations, throttle, tokens
 from corpora.services.corpora import local_owner
+from corpora.services.keys import key_of
 
 OLD, NEW = "tityre tu patulae", "sub tegmine fagi"
 NEWCOMER = {"username": "cora", "password": NEW, "again": NEW}
@@ -44,13 +47,26 @@ def path_in(text):
     return re.search(r"https?://[^/]+(/[^\s\"]+)", text)[1]
 
 
-def test_a_laptop_user_is_told_to_run_glossator_login(client):
+def test_a_laptop_user_is_told_of_the_login_command(client):
     local_owner()
     page = client.get("/", follow=True).text
-    assert "glossator login" in page and 'type="password"' not in page
+    assert " login</pre>" in page and 'type="password"' not in page
     User.objects.create_user("ben", password=OLD)
     page = client.get("/", follow=True).text
-    assert "glossator login" in page and 'type="password"' in page
+    assert " login</pre>" in page and 'type="password"' in page
+
+
+@pytest.mark.parametrize("path", ["/sign-in/", "/password/forgotten/"])
+def test_only_someone_at_this_computer_is_shown_its_paths(client, settings, path):
+    local_owner()
+    assert str(settings.DATA) in client.get(path).text
+    pages = [client.get(path, REMOTE_ADDR="192.0.2.1").text]
+    # Behind a proxy, every visitor may seem to come from this computer.
+    settings.SITE_URL = "http://glossator.example"
+    pages.append(client.get(path).text)
+    for page in pages:
+        assert re.findall("<pre>(.*?) admin", page) == [".venv/bin/glossator", "docker compose exec web glossator"]
+        assert str(settings.DATA) not in page
 
 
 def test_a_sign_in_link_works_once(client):
@@ -106,7 +122,7 @@ def test_one_command_makes_the_first_administrator(client, settings):
     client.post(path_in(printed.getvalue()), {"password": NEW})
     assert client.get("/people/").status_code == 200
     assert local_owner() == User.objects.get()
-    assert "glossator login" not in Client().get("/sign-in/").text
+    assert " login</pre>" not in Client().get("/sign-in/").text
 
 
 def test_a_script_can_give_the_administrators_password(monkeypatch):
@@ -160,3 +176,110 @@ def test_a_closed_account_has_no_way_in(ben):
     assert (
         signed_in(administrator).post(f"/people/{administrator.pk}/change/", {"is_staff": "false"}).status_code == 400
     )
+
+
+def set_standing(user, **flags):
+    administrator, _ = User.objects.get_or_create(username="root", is_staff=True)
+    assert signed_in(administrator).post(f"/people/{user.pk}/change/", flags).status_code == 302
+
+
+def script(user):
+    return Client(headers={"Authorization": f"Bearer {tokens.create(user, 'a script')[1]}"})
+
+
+@pytest.mark.parametrize("how", ["on the page", "by command", "closed by an earlier release"])
+def test_reopening_an_account_brings_back_only_its_password(ben, how):
+    set_standing(ben, is_staff="true")
+    browser, program, colleague = signed_in(ben), script(ben), User.objects.create_user("cora")
+    ben.refresh_from_db()
+    links = [
+        f"/password/reset/{accounts.reset_key(ben)}/",
+        f"/password/reset/{accounts.reset_key_for(ben, colleague.pk)}/",
+        f"/join/{key_of(invitations.invite_to_site(ben))}/",
+    ]
+    sign_in_link = path_in(signin.link_for(ben))
+    assert [Client().get(link).status_code for link in links] == [200] * 3
+    if how == "closed by an earlier release":
+        User.objects.filter(pk=ben.pk).update(is_active=False)
+    else:
+        set_standing(ben, is_active="false")
+    if how == "by command":
+        call_command("admin", "ben", stdout=io.StringIO())
+    else:
+        set_standing(ben, is_active="true")
+    assert (is_in(browser), program.get("/api/account/").status_code) == (False, 401)
+    assert [Client().get(link).status_code for link in [*links, sign_in_link]] == [404, 404, 404, 403]
+    sign_in(client=browser)
+    assert is_in(browser)
+
+
+def test_what_an_administrator_gave_out_lapses_with_the_office(ben):
+    colleague = User.objects.create_user("cora")
+    set_standing(ben, is_staff="true")
+    link = path_in(signed_in(ben).post(f"/people/{colleague.pk}/reset-link/").text)
+    invitation = path_in(signed_in(ben).post("/api/invitations/").json()["link"])
+    set_standing(ben, is_staff="false")
+    assert Client().get(link).status_code == 404
+    set_standing(ben, is_staff="true")
+    assert Client().get(invitation).status_code == 404
+
+
+def test_a_password_link_cannot_be_cut_loose_from_its_giver(ben):
+    token = accounts.reset_key_for(local_owner(), ben.pk).partition("-")[2]
+    assert Client().get(f"/password/reset/{ben.pk}-{token}/").status_code == 404
+
+
+def test_a_token_buys_no_way_of_signing_in_and_no_administrator(ben):
+    administrator = local_owner()
+    program, json = script(administrator), "application/json"
+    refused = [
+        program.post(f"/api/people/{administrator.pk}/reset-link/"),
+        program.post(f"/api/people/{ben.pk}/reset-link/"),
+        program.patch(f"/api/people/{ben.pk}/", {"is_staff": True}, json),
+        program.patch("/api/account/", {"email": "thief@example.org"}, json),
+        program.post("/api/account/password/", {"password": NEW}, json),
+        program.post("/api/tokens/", {"name": "another"}, json),
+    ]
+    assert program.patch(f"/api/people/{ben.pk}/", {"is_active": False}, json).status_code == 200
+    refused.append(program.patch(f"/api/people/{ben.pk}/", {"is_active": True}, json))
+    assert [answer.status_code for answer in refused] == [403] * 7
+    assert signed_in(administrator).patch(f"/api/people/{ben.pk}/", {"is_active": True}, json).status_code == 200
+
+
+def test_revoking_a_token_withdraws_the_invitations_that_it_made(owner):
+    User.objects.update(is_staff=True)
+    program, browser = script(owner.user), signed_in(owner.user)
+    made = [
+        program.post("/api/invitations/"),
+        program.post("/api/corpora/odes/invitations/", {"role": "owner"}),
+        browser.post("/api/invitations/"),
+    ]
+    browser.delete(f"/api/tokens/{owner.user.tokens.get().pk}/")
+    assert [Client().get(path_in(answer.json()["link"])).status_code for answer in made] == [404, 404, 200]
+
+
+@pytest.mark.parametrize("how", ["link", "command"])
+def test_a_new_password_works_at_once_however_often_the_old_was_mistyped(ben, monkeypatch, how):
+    assert [sign_in("wrong").status_code for _ in range(6)][-1] == 429
+    if how == "link":
+        Client().post(f"/password/reset/{accounts.reset_key(ben)}/", {"password": NEW})
+    else:
+        monkeypatch.setattr("sys.stdin", io.StringIO(NEW))
+        call_command("admin", "ben", "--password-stdin", stdout=io.StringIO())
+    assert sign_in(NEW).status_code == 302
+
+
+@pytest.mark.parametrize(("name", "typed"), [("élise", "Élise"), ("Ольга", "ольга"), ("οδυσσευς", "ΟΔΥΣΣΕΥΣ")])
+def test_capitals_make_no_difference_to_a_username_in_any_script(name, typed):
+    accounts.register(accounts.prepared(username=name, password=OLD))
+    assert sign_in(username=typed).status_code == 302
+    with pytest.raises(Conflict, match="taken"):
+        accounts.register(accounts.prepared(username=typed, password=None))
+    assert [sign_in("wrong", spelling).status_code for spelling in [name, typed] * 3] == [403] * 5 + [429]
+
+
+def test_two_older_accounts_that_differ_only_in_capitals_both_still_sign_in():
+    passwords = {"élise": OLD, "Élise": NEW}
+    for name, password in passwords.items():
+        User.objects.create_user(name, password=password)
+    assert [accounts.with_password(name, passwords[name], "").username for name in passwords] == list(passwords)

@@ -135,7 +135,7 @@ def test_other_people_keep_their_names_but_no_account_is_matched_or_admitted(own
 
 
 def test_named_topics_and_remarks_come_back_but_links_and_invitations_do_not(owner, ode):
-    study = TopicStudy.objects.create(corpus=owner.corpus, file="models/gone", answered=1, ignored="atque")
+    study = TopicStudy.objects.create(corpus=owner.corpus, file="models/gone", ignored="atque")
     study.topics.create(column=0, number=0, name="Passion", words=["amemus"])
     Remark.objects.create(annotation=owner.annotations().get(), user=owner.user, text="Surely irony?")
     owner.corpus.reading_links.create()

@@ -6,9 +6,9 @@ from corpora.access import open_corpus
 from corpora.errors import Conflict, Forbidden, NotFound
 from corpora.models import Job, Role, User
 from corpora.models.teams import Invitation
-from corpora.services import accounts, annotating, corpora, discussions, invitations, members
+from corpora.services import accounts, annotating, corpora, discussions, invitations, members, sharing
 from corpora.services.keys import key_of
-from tests.conftest import add_document
+from tests.conftest import add_document, work
 
 
 def seat(access):
@@ -31,7 +31,8 @@ def test_someone_who_leaves_takes_neither_annotations_nor_suggestions_along(owne
     annotating.annotate(colleague, document, kind="inline", span=(0, 4))
     members.remove(colleague, seat(colleague))
     assert owner.annotations().count() == 1
-    assert Job.objects.get(task="suggest-open", state="queued").user == owner.user
+    work()
+    assert Job.objects.get(task="suggest-open").state == "done"
 
 
 def test_an_invitation_admits_one_person_on_its_terms(owner, stranger):
@@ -85,3 +86,51 @@ def test_a_discussion_outlives_its_annotation_and_only_authors_and_editors_delet
     discussions.remove(cora, second.pk)
     discussions.remove(owner, first.pk)
     assert not discussions.remarks(owner)
+
+
+def set_active(user, active):
+    administrator, _ = User.objects.get_or_create(username="root", is_staff=True)
+    accounts.change_standing(administrator, user.pk, is_active=active)
+
+
+@pytest.mark.parametrize("interlude", ["demoted", "removed", "closed"])
+def test_an_invitation_does_not_return_with_its_senders_rights(owner, member, interlude):
+    sender = member(Role.OWNER)
+    key = key_of(invitations.invite(sender, role=Role.OWNER))
+    if interlude == "demoted":
+        for role in (Role.EDITOR, Role.OWNER):
+            members.change(owner, seat(sender), role=role)
+    elif interlude == "removed":
+        members.remove(owner, seat(sender))
+        members.add(owner, username=sender.user.username, role=Role.OWNER)
+    else:
+        for active in (False, True):
+            set_active(sender.user, active)
+    with pytest.raises(NotFound):
+        invitations.opened_by(key)
+
+
+def test_a_public_link_ends_for_good_when_nobody_is_left_to_revoke_it(owner, member, stranger):
+    second, key, elsewhere = member(Role.OWNER), key_of(sharing.share(owner)), key_of(sharing.share(stranger))
+    set_active(owner.user, False)
+    assert sharing.opened_by(key)
+    for active in (False, True):
+        set_active(second.user, active)
+        with pytest.raises(NotFound):
+            sharing.opened_by(key)
+    assert sharing.opened_by(elsewhere)
+
+
+def test_a_corpus_whose_owner_was_closed_earlier_is_not_public_and_can_be_left(owner, member):
+    colleague, key = member(), key_of(sharing.share(owner))
+    User.objects.filter(pk=owner.user.pk).update(is_active=False)
+    with pytest.raises(NotFound):
+        sharing.opened_by(key)
+    members.remove(colleague, seat(colleague))
+    assert not colleague.user.memberships.exists()
+
+
+def test_members_and_their_layers_are_found_whatever_the_capitals(owner):
+    user = User.objects.create_user("élise")
+    members.add(owner, username="ÉLISE", role=Role.ANNOTATOR, blind=True)
+    assert (owner.in_layer("Élise").layer.owner, owner.in_layer("Shared").layer.owner) == (user, None)

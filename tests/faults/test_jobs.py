@@ -13,9 +13,10 @@ from django.utils import timezone
 
 from corpora import files
 from corpora.jobs import queue, runner, sharing
-from corpora.models import FittedModel, Job, Source, Suggestion
+from corpora.models import FittedModel, Job, Role, Source, Suggestion, User
 from corpora.models.operations import Share
-from corpora.services import corpora, exports, fitting, suggesting, tidying, uploads
+from corpora.services import accounts, corpora, exports, fitting, learning, members, suggesting, tidying, uploads
+from corpora.services.context import candidates
 from tests.conftest import add_document, work
 
 LONG_AGO = timezone.now() - timedelta(days=40)
@@ -142,3 +143,69 @@ def test_tidying_removes_what_is_old_and_unneeded_and_nothing_else(owner):
     assert list(Job.objects.filter(task="export")) == [last]
     assert all(map(default_storage.exists, (source, waiting, young, foreign, last.result["file"])))
     assert not any(map(default_storage.exists, (orphan, first.result["file"])))
+
+
+def lose_rights(owner, colleague, how):
+    seat = colleague.user.memberships.get().pk
+    if how == "demoted":
+        members.change(owner, seat, role=Role.READER)
+    elif how == "removed":
+        members.remove(owner, seat)
+    else:
+        accounts.change_standing(User.objects.create_user("root", is_staff=True), colleague.user.pk, is_active=False)
+
+
+@pytest.mark.parametrize("how", ["demoted", "removed", "closed"])
+def test_the_teams_work_goes_on_and_a_persons_own_does_not_when_they_lose_their_rights(owner, member, how):
+    colleague = member(Role.EDITOR)
+    learning.layer_changed(colleague)
+    team = [Job.objects.get(), queue.enqueue(colleague, "topics-fold", title="")]
+    own = candidates.receive(colleague, text="Exegi monumentum")
+    lose_rights(owner, colleague, how)
+    for job in (*team, own):
+        runner.run(Job.objects.get(pk=job.pk))
+        job.refresh_from_db()
+    assert [job.state for job in team] == ["done", "done"]
+    refused = ("failed", "editor asked for this, but may not do it now.")
+    assert (own.state, own.error) == (refused if how == "demoted" else ("cancelled", ""))
+    queue.retry(owner, own)
+    work()
+    assert candidates.listed(owner).get().length == 16
+
+
+def test_a_dismissed_failure_leaves_the_list_and_is_still_a_failure(owner, client):
+    job = upload(owner)
+    Job.objects.update(state="failed", error="The disk is full.")
+    client.force_login(owner.user)
+    client.post(reverse("cancel-job", args=["odes", job.pk]))
+    assert not owner.unfinished_jobs()
+    assert client.get(f"/api/corpora/odes/jobs/{job.pk}/").json()["state"] == "failed"
+    page = client.get(reverse("job", args=["odes", job.pk])).text
+    assert "The disk is full." in page and "Cancelled" not in page and ">Dismiss<" not in page
+    queue.retry(owner, job)
+    assert owner.unfinished_jobs() == [job]
+
+
+def test_a_failure_is_listed_until_all_that_it_was_for_has_been_done(owner):
+    def suggest(*names):
+        return queue.enqueue(owner, "suggest", title="Making suggestions", suggesters=names)
+
+    suggestions, ode = suggest("inline", "scd"), upload(owner)
+    epode = uploads.receive(owner, [SimpleUploadedFile("epode.txt", b"Beatus ille")])
+    Job.objects.update(state="failed")
+    runner.run(Job.objects.get(pk=suggest("inline").pk))
+    assert owner.unfinished_jobs() == [epode, ode, suggestions]
+    runner.run(Job.objects.get(pk=suggest("scd").pk))
+    assert owner.unfinished_jobs() == [epode, ode]
+    upload(owner)
+    work()
+    assert owner.unfinished_jobs() == [epode]
+
+
+def test_a_job_that_was_cancelled_as_its_worker_stopped_does_not_run_at_the_next_start(owner, monkeypatch):
+    job = upload(owner)
+    Job.objects.update(state="running", attempts=1)
+    queue.cancel(owner, job)
+    monkeypatch.setitem(runner.running, job.pk, Job.objects.filter(state="running"))
+    runner.hand_back()
+    assert Job.objects.get().state == "cancelled"

@@ -12,7 +12,7 @@ import numpy as np
 from django.db.models import Exists, OuterRef
 
 from corpora.access import Access, one, open_corpus
-from corpora.bulk import batches
+from corpora.bulk import batches, in_turns
 from corpora.errors import Refused
 from corpora.models import Annotation, Description, Document, Kind, Role, Stretch
 from corpora.services import descriptions, publishing
@@ -56,12 +56,16 @@ def borrow_job(access: Access, *, progress: Progress, source: int, method: str) 
         proposers = _fit(lender, theirs, lent, ours, method, access.corpus.threshold, part_of(progress, 0.1, 0.6))
     except NotReady as advice:
         raise Refused(f"There is too little to borrow. {advice}") from None
-    for done, batch in enumerate(batches(ours, BATCH)):
-        progress(0.6 + 0.4 * done * BATCH / len(ours))
-        found = [
+    found: list[list[Proposal]] = []
+    for batch in batches(ours, BATCH):
+        progress(0.6 + 0.35 * len(found) / len(ours))
+        found += [
             [p for own in each for p in own] for each in zip(*(propose(batch) for propose in proposers), strict=True)
         ]
-        _publish(access, method, [documents[text.key] for text in batch], found, lent)
+    # The last chance to cancel, so that a cancelled job leaves nothing borrowed.
+    progress(0.95)
+    for part in batches(zip(ours, found, strict=True), BATCH):
+        _publish(access, method, [documents[text.key] for text, _ in part], [own for _, own in part], lent)
     return {"suggestions": waiting(access).count()}
 
 
@@ -145,7 +149,9 @@ def _publish(
     lent: Mapping[int, _Lent],
 ) -> None:
     wanted = list({each.label for proposals in found for each in proposals if each.label})
-    copies = descriptions.find_or_create(access.corpus, [Description.worded(access.corpus, *lent[pk]) for pk in wanted])
+    copies: list[Description] = []
+    worded = [Description.worded(access.corpus, *lent[pk]) for pk in wanted]
+    in_turns(worded, lambda batch: copies.extend(descriptions.find_or_create(access.corpus, batch)))
     ids: dict[int | None, int] = {pk: copy.pk for pk, copy in zip(wanted, copies, strict=True)}
     offered = Offered(access.layer, SUGGESTER, [document.pk for document in documents])
 

@@ -3,12 +3,13 @@
 from typing import Any
 
 from django.db import transaction
-from django.db.models import Count, Min, QuerySet
+from django.db.models import Count, Min, Q, QuerySet
 
 from corpora.access import Access
+from corpora.deleting import delete_in_turns
 from corpora.errors import NotFound, Refused
 from corpora.jobs.queue import enqueue
-from corpora.models import Description, Document, Job, Role, Suggestion
+from corpora.models import Annotation, Description, Document, Job, Rejection, Role, Suggestion
 from corpora.services import descriptions, learning, settling
 from corpora.services.descriptions import Wording
 from models_engine import pipelines
@@ -66,8 +67,12 @@ def relabel(access: Access, description: int, wording: Wording) -> Description:
     access.require(Role.ANNOTATOR)
     learning.lock(access.layer)
     members = waiting(access, GROUPS).filter(description=description)
-    documents = list(access.documents().filter(pk__in=members.values("run__document")))
     worded = descriptions.resolve(access, wording)
+    # Only a decision about the new words can close a passage, and a group may span thousands of documents.
+    decided = Q()
+    for model in (Annotation, Rejection):
+        decided |= Q(pk__in=model.objects.filter(layer=access.layer, description=worded).values("document"))
+    documents = list(access.documents().filter(decided, pk__in=members.values("run__document")))
     if not members.update(description=worded):
         raise NotFound("No passage of that group is waiting any more.")
     for document in documents:
@@ -79,4 +84,4 @@ def withdraw(access: Access, source: str, description: int | None = None) -> Non
     """Takes undecided suggestions out of the queue. Unlike rejecting them, it teaches nothing."""
     access.require(Role.ANNOTATOR)
     undecided = waiting(access, source)
-    (undecided.filter(description=description) if description else undecided).delete()
+    delete_in_turns(undecided.filter(description=description) if description else undecided)

@@ -6,7 +6,6 @@ from typing import Any
 
 import numpy as np
 
-from corpora.models.topics import TopicStudy
 from corpora.services.topics.texts import Sections
 from models_engine.spans import trim
 from models_engine.topics.distance import nearest
@@ -25,7 +24,7 @@ def _offsets(sections: Sections, document: int) -> list[int]:
     return np.cumsum([0, *map(len, sections.texts[first:last])]).tolist()
 
 
-def mixture_rows(study: TopicStudy, sections: Sections, counts: np.ndarray, strategy: str) -> list[Row]:
+def mixture_rows(sections: Sections, counts: np.ndarray, strategy: str) -> list[Row]:
     found = []
     for number, (first, last) in enumerate(pairwise(sections.bounds.tolist())):
         own, offsets, document = counts[first:last], _offsets(sections, number), sections.documents[number]
@@ -35,7 +34,6 @@ def mixture_rows(study: TopicStudy, sections: Sections, counts: np.ndarray, stra
         ]
         found.append(
             {
-                "study_id": study.pk,
                 "document_id": document.pk,
                 "version_id": document.version_id,
                 "strategy": str(strategy),

@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from itertools import count
 from math import isfinite
 from typing import Any
+from uuid import uuid4
 
 import numpy as np
 from django.core.files.storage import default_storage
@@ -15,9 +16,11 @@ from django.db.models import F
 from django.utils import timezone
 
 from corpora import bulk
+from corpora.deleting import delete_in_turns
 from corpora.model_files import fetch_arrays, keep_arrays
 from corpora.models.topics import Exemplar, Mixture, NameNetwork, Topic, TopicStudy
 from corpora.services.topics import rows
+from corpora.services.topics.rows import Row
 from corpora.services.topics.texts import Sections
 from models_engine.topics.matching import successors, successors_by_words
 from models_engine.topics.model import TopicModel
@@ -51,7 +54,7 @@ def _storing(study: TopicStudy, model: TopicModel | None = None, *, after_folds:
     """One transaction, which replaces the model if given one. `after_folds` lets it follow fold-ins it never saw."""
     before = study.file.name or ""
     written = keep_arrays(model.to_arrays(), compressed=True) if model else ""
-    same: dict[str, Any] = {"file": before} if after_folds else {"revision": study.revision}
+    same = {"file": before, "generation": study.generation} if after_folds else {"revision": study.revision}
     unused = written
     try:
         with transaction.atomic():
@@ -60,11 +63,33 @@ def _storing(study: TopicStudy, model: TopicModel | None = None, *, after_folds:
             study.refresh_from_db(fields=["revision", "steps"])
             study.file.name = written or before
             yield
-            study.save(update_fields=["file", "answered", "advice", "perplexity", "steps"])
+            study.save(update_fields=["file", "generation", "advice", "perplexity", "steps"])
         unused = "" if study.file.name == before else before
     finally:
         if unused:
             default_storage.delete(unused)
+
+
+@contextmanager
+def _replacing(
+    study: TopicStudy, model: TopicModel | None, mixtures: Sequence[Row], settings: dict[str, Any]
+) -> Iterator[None]:
+    """Like `_storing`, for all the mixtures too. They are many, so they are written before it and cleared after."""
+    study.pk = study.pk or TopicStudy.objects.get_or_create(corpus=study.corpus)[0].pk
+    generation = uuid4().hex
+    # Any other job that has begun to write will find itself overtaken, or has died.
+    outdated = {study.generation, *study.mixtures.values_list("generation", flat=True).distinct()}
+    unused = {generation}
+    try:
+        bulk.insert(Mixture, (row | {"study_id": study.pk, "generation": generation} for row in mixtures))
+        with _storing(study, model, after_folds=True):
+            TopicStudy.objects.filter(pk=study.pk).update(**settings)
+            Exemplar.objects.filter(topic__study=study).delete()
+            study.generation = generation
+            yield
+        unused = outdated
+    finally:
+        delete_in_turns(study.mixtures.filter(generation__in=unused))
 
 
 def _log(study: TopicStudy, step: str, documents: int) -> None:
@@ -72,38 +97,38 @@ def _log(study: TopicStudy, step: str, documents: int) -> None:
     del study.steps[STEPS_KEPT:]
 
 
-def store_advice(study: TopicStudy, advice: str) -> None:
+def store_advice(study: TopicStudy, advice: str, settings: dict[str, Any]) -> None:
     """There is no model any more. Names wait for the next."""
-    with _storing(study, after_folds=True):
-        study.mixtures.all().delete()
-        Exemplar.objects.filter(topic__study=study).delete()
+    with _replacing(study, None, [], settings):
         study.topics.filter(name="").delete()
         study.topics.update(column=None)
         study.file.name, study.advice, study.perplexity = "", advice, None
 
 
 def store_all(
-    study: TopicStudy, old: TopicModel | None, model: TopicModel, sections: Sections, counts: np.ndarray, reason: str
+    study: TopicStudy,
+    old: TopicModel | None,
+    model: TopicModel,
+    sections: Sections,
+    counts: np.ndarray,
+    reason: str,
+    settings: dict[str, Any],
 ) -> None:
     """A newly trained model replaces everything but the names and colours of the topics that it finds again."""
-    mixtures = rows.mixture_rows(study, sections, counts, Mixture.Strategy.TRAINED)
+    mixtures = rows.mixture_rows(sections, counts, Mixture.Strategy.TRAINED)
     rows.relate(mixtures, [], {document.pk: document.identifier for document in sections.documents})
     mapping = dict(enumerate(successors(old, model, sections.texts).tolist())) if old else {}
-    exemplars = rows.exemplar_rows(sections, counts)
-    with _storing(study, model, after_folds=True):
-        study.mixtures.all().delete()
-        bulk.insert(Mixture, mixtures)
-        Exemplar.objects.filter(topic__study=study).delete()
-        _add_exemplars(_succeed(study, model, mapping), exemplars)
+    exemplars, words = rows.exemplar_rows(sections, counts), model.telling_words(WORDS_KEPT)
+    with _replacing(study, model, mixtures, settings):
+        _add_exemplars(_succeed(study, model, words, mapping), exemplars)
         NameNetwork.objects.filter(layer__corpus=study.corpus_id).update(outdated=True)
-        study.answered, study.advice = study.asked, ""
-        study.perplexity = model.perplexity if isfinite(model.perplexity) else None
+        study.advice, study.perplexity = "", model.perplexity if isfinite(model.perplexity) else None
         _log(study, reason, len(mixtures))
 
 
-def _succeed(study: TopicStudy, model: TopicModel, mapping: dict[Any, int]) -> list[Topic]:
+def _succeed(study: TopicStudy, model: TopicModel, words: Sequence[list[str]], mapping: dict[Any, int]) -> list[Topic]:
     """The topics by column. Those that the models do not match, or that were lost before, may match by their words."""
-    earlier, words = list(study.topics.all()), model.telling_words(WORDS_KEPT)
+    earlier = list(study.topics.all())
     heirs = {mapping[topic.column]: topic for topic in earlier if mapping.get(topic.column, -1) >= 0}
     rest = [topic for topic in earlier if topic not in heirs.values()]
     for group in ([topic for topic in rest if topic.name], [topic for topic in rest if not topic.name]):
@@ -115,26 +140,26 @@ def _succeed(study: TopicStudy, model: TopicModel, mapping: dict[Any, int]) -> l
     taken = set(study.topics.values_list("number", flat=True))
     numbers = (number for number in count() if number not in taken)
     topics = [heirs.get(column) or study.topics.create(number=next(numbers)) for column in range(model.topic_count)]
-    _describe(topics, model)
+    _describe(topics, model, words)
     return topics
 
 
-def _describe(topics: Sequence[Topic], model: TopicModel) -> None:
+def _describe(topics: Sequence[Topic], model: TopicModel, words: Sequence[list[str]]) -> None:
     sizes = model.word_topics.sum(axis=0, dtype=float)
-    for column, (topic, words) in enumerate(zip(topics, model.telling_words(WORDS_KEPT), strict=True)):
-        topic.column, topic.words, topic.share = column, words, sizes[column] / sizes.sum()
+    for column, topic in enumerate(topics):
+        topic.column, topic.words, topic.share = column, words[column], sizes[column] / sizes.sum()
     Topic.objects.bulk_update(topics, ["column", "words", "share"])
 
 
 def store_some(study: TopicStudy, model: TopicModel, sections: Sections, counts: np.ndarray, strategy: str) -> None:
     """The mixtures of some documents, and the model too if it has learned from them."""
     learned = strategy != Mixture.Strategy.FOLDED
-    new = {row["document_id"]: row for row in rows.mixture_rows(study, sections, counts, strategy)}
+    new = {row["document_id"]: row for row in rows.mixture_rows(sections, counts, strategy)}
     columns = ["id", "document_id", "strategy", "sections", "known_words", "packed_shares", "reach"]
     identifiers = {document.pk: document.identifier for document in sections.documents}
     others: list[Any] = []
     gone: list[Any] = []
-    for row in study.mixtures.values(*columns, "document__identifier", "document__deleted"):
+    for row in study.mixtures_in_force().values(*columns, "document__identifier", "document__deleted"):
         if again := new.get(row["document_id"]):
             gone.append(row)
             # The model has already learned from a text that was merely corrected.
@@ -145,18 +170,29 @@ def store_some(study: TopicStudy, model: TopicModel, sections: Sections, counts:
             identifiers[row["document_id"]] = row["document__identifier"]
     rows.relate(list(new.values()), others, identifiers, gone)
     changed = [(json.dumps(row["related"]), row["reach"], row["id"]) for row in others if "related" in row]
+    exemplars, words = rows.exemplar_rows(sections, counts), model.telling_words(WORDS_KEPT) if learned else []
     with _storing(study, model if learned else None):
-        for batch in bulk.batches(row["id"] for row in gone):
-            Mixture.objects.filter(pk__in=batch).delete()
-        bulk.insert(Mixture, new.values())
-        bulk.update(Mixture, ["related", "reach"], changed)
         topics = list(study.topics.exclude(column=None).order_by("column"))
         if learned:
-            _describe(topics, model)
+            _describe(topics, model, words)
         stored = Exemplar.objects.filter(topic__study=study).values_list("pk", "version__document")
         Exemplar.objects.filter(pk__in=[pk for pk, document in stored if document in new]).delete()
-        _add_exemplars(topics, rows.exemplar_rows(sections, counts))
+        _add_exemplars(topics, exemplars)
         _log(study, strategy, len(new))
+
+    def relate(batch: list[tuple[str, float, int]]) -> None:
+        with _storing(study):
+            bulk.update(Mixture, ["related", "reach"], batch)
+
+    def replace(batch: list[Row]) -> None:
+        with _storing(study):
+            documents = [row["document_id"] for row in batch]
+            Mixture.objects.filter(document__in=documents, generation=study.generation).delete()
+            bulk.insert(Mixture, (row | {"study_id": study.pk, "generation": study.generation} for row in batch))
+
+    bulk.in_turns(changed, relate)
+    # Last, because a document that has its mixture is not taken up again if the job stops here.
+    bulk.in_turns(new.values(), replace)
 
 
 def _add_exemplars(topics: Sequence[Topic], found: Sequence[list[dict[str, Any]]]) -> None:

@@ -8,7 +8,7 @@ from django.db.models import F, QuerySet
 
 from corpora.access import Access, one
 from corpora.errors import NotFound, Refused
-from corpora.jobs.queue import enqueue
+from corpora.jobs.queue import enqueue, stop
 from corpora.models import Document, Job, Role
 from corpora.models.topics import Exemplar, Mixture, NameNetwork, Topic, TopicStudy
 
@@ -39,17 +39,22 @@ def get(access: Access) -> TopicStudy:
     return study
 
 
+def check_may_start_afresh(access: Access) -> None:
+    """Only an editor may replace shared topics."""
+    study = find(access)
+    access.require(Role.EDITOR if study and study.file else Role.ANNOTATOR)
+
+
 @transaction.atomic
 def request(access: Access, **settings: Any) -> Job:
-    """Starts afresh, with the `wanted_count` and `ignored` words if given. Only an editor may replace shared topics."""
-    access.require(Role.ANNOTATOR)
+    """Starts afresh, with the `wanted_count` and `ignored` words if given. All of the request is in its job."""
+    check_may_start_afresh(access)
     if not access.documents().exists():
         raise Refused("Add a text first.")
-    study, created = TopicStudy.objects.get_or_create(corpus=access.corpus, defaults=settings)
-    if not created:
-        access.require(Role.EDITOR if study.file else Role.ANNOTATOR)
-        TopicStudy.objects.filter(pk=study.pk).update(asked=F("asked") + 1, **settings)
-    return enqueue(access, "topics", title=TITLE)
+    job = enqueue(access, "topics-afresh", title=TITLE, **settings)
+    # An earlier request that finished later would undo this one.
+    stop(Job.objects.filter(layer__corpus=access.corpus, task=job.task).exclude(pk=job.pk))
+    return job
 
 
 def request_comparison(access: Access) -> Job:
@@ -101,7 +106,8 @@ def exemplars(shown: Topic, *, whole: bool) -> list[Exemplar]:
 
 
 def mixtures(access: Access) -> QuerySet[Mixture]:
-    present = Mixture.objects.filter(study__corpus=access.corpus, document__deleted=None)
+    in_force = Mixture.objects.filter(study__corpus=access.corpus, generation=F("study__generation"))
+    present = in_force.filter(document__deleted=None)
     return present.filter(version=F("document__version")).select_related("document").order_by("document")
 
 

@@ -50,12 +50,16 @@ class Sections:
         return cls(documents, texts, np.append(firsts, len(texts)))
 
 
-def language_and_ignored(access: Access) -> tuple[str, set[str]]:
-    """The language of most of the corpus, and the words to leave out besides its stop list."""
+def language_and_ignored(access: Access, chosen: str | None = None) -> tuple[str, set[str]]:
+    """The language of most of the corpus, and the words to leave out besides its stop list.
+
+    `chosen` stands in for the words that the scholar has had left out so far.
+    """
     sizes: Counter[str] = Counter()
     by_tag = access.documents().order_by("language").values_list("language").annotate(words=Sum("version__word_count"))
     for tag, words in by_tag:
         sizes[primary_tag(tag)] += words
     large = [tag for tag, words in sizes.most_common() if words >= SECOND_LANGUAGE * sizes.total()] or [""]
-    chosen = TopicStudy.objects.filter(corpus=access.corpus).values_list("ignored", flat=True).first() or ""
+    if chosen is None:
+        chosen = TopicStudy.objects.filter(corpus=access.corpus).values_list("ignored", flat=True).first() or ""
     return large[0], {chosen}.union(*map(listed_words, large[1:]))

@@ -6,11 +6,13 @@ from dataclasses import replace
 import pytest
 from django.core.files.storage import default_storage
 
+from corpora import bulk
 from corpora.errors import Forbidden, NotFound
 from corpora.formats.edition import File
+from corpora.jobs import queue, runner
 from corpora.models import Job, Layer, Role
-from corpora.models.topics import RecognisedNames, TopicStudy
-from corpora.services import corpora, importing
+from corpora.models.topics import Mixture, RecognisedNames, TopicStudy
+from corpora.services import corpora, importing, members
 from corpora.services.topics import network, storing, study, upkeep
 from models_engine.progress import no_progress
 from tests.conftest import add_document, work
@@ -124,6 +126,71 @@ def test_a_job_that_was_overtaken_stores_nothing(studied):
     (document,) = add(studied, texts_about("sea", each=1, first=50))
     with pytest.raises(storing.Overtaken):
         upkeep._fold_in(stale, storing.load_model(stale), [document], no_progress)
+
+
+def cancel(access, job, monkeypatch, when):
+    def late(self, share):
+        if share > 0.5:
+            raise runner.Cancelled
+
+    if when == "waiting":
+        queue.cancel(access, job)
+    with monkeypatch.context() as patch:
+        patch.setattr(runner.Pulse, "progress", late)
+        runner.run(job)
+    assert Job.objects.get(pk=job.pk).state == "cancelled"
+
+
+@pytest.mark.parametrize("when", ["waiting", "running"])
+def test_a_cancelled_fresh_start_leaves_nothing_behind_until_it_is_tried_again(studied, monkeypatch, when):
+    job = study.request(studied, wanted_count=2, ignored="seaba")
+    cancel(studied, job, monkeypatch, when)
+    add(studied, texts_about("sea", each=1, first=50))
+    state = study.get(studied)
+    assert (last_step(studied), state.topics.count(), state.wanted_count, state.ignored) == ("folded", 3, None, "")
+    queue.retry(studied, job)
+    work()
+    state = study.get(studied)
+    assert (last_step(studied), study.topics(studied).count(), state.ignored) == ("asked", 2, "seaba")
+
+
+@pytest.mark.parametrize("when", ["waiting", "running"])
+def test_a_cancelled_first_request_starts_nothing(owner, monkeypatch, when):
+    add(owner, texts_about("sea", "war"))
+    cancel(owner, study.request(owner), monkeypatch, when)
+    add(owner, texts_about("law", each=1))
+    assert not study.find(owner)
+
+
+def test_the_latest_fresh_start_stands(studied):
+    first, second = (study.request(studied, wanted_count=count) for count in (4, 2))
+    for job in (second, first):
+        runner.run(job)
+    assert study.topics(studied).count() == 2
+
+
+def test_topics_follow_the_texts_of_someone_who_has_since_been_removed(studied, member):
+    editor = member(Role.EDITOR)
+    document = add_document(editor, text_about("law", seed=77))
+    members.remove(studied, editor.user.memberships.get().pk)
+    work()
+    assert leading(studied, document).name == "LAW"
+
+
+def test_the_old_mixtures_are_shown_until_the_new_are_all_written(studied, monkeypatch):
+    def shown():
+        return [len(mixture.shares) for mixture in study.mixtures(studied)]
+
+    def insert_and_look(model, rows):
+        insert(model, rows)
+        if model is Mixture:
+            meanwhile.extend(shown())
+
+    insert, meanwhile = bulk.insert, []
+    monkeypatch.setattr(bulk, "insert", insert_and_look)
+    study.request(studied, wanted_count=2)
+    work()
+    assert (meanwhile, shown(), Mixture.objects.count()) == ([3] * 30, [2] * 30, 30)
 
 
 def test_a_text_without_known_words_is_related_to_nothing(studied):
