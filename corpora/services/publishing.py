@@ -91,7 +91,7 @@ def _publish(layer: Layer, suggester: str, revision: int, results: Sequence[tupl
         # A change that is no decision, or spans documents, may have been anywhere.
         anywhere = None in stale or len(decided) < _revision(layer) - judged_at
         behind = [part for part in parts if anywhere or part.document.pk in stale]
-        # Where people are working comes first, so that they never see again what they have just decided.
+        # Where people are working comes first, so that they do not see again what they have just decided.
         behind.sort(key=lambda part: any(part.holds(*place) for place in decided))
         _catch_up(layer, behind)
     while behind:

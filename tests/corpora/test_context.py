@@ -163,6 +163,19 @@ def test_borrowing_brings_wordings_and_nothing_else(owner, lender, member, clien
         assert "unpublished" not in client.get(address).text.lower()
 
 
+def test_borrowing_that_is_cancelled_late_leaves_nothing_borrowed(owner, lender, monkeypatch):
+    def cancel_late(self, share):
+        if share > 0.7:
+            raise runner.Cancelled
+
+    monkeypatch.setattr("corpora.services.context.lending.BATCH", 1)
+    monkeypatch.setattr(runner.Pulse, "progress", cancel_late)
+    job = borrowing.request(owner, source=lender.corpus.slug)
+    runner.run(job)
+    assert Job.objects.get(pk=job.pk).state == Job.State.CANCELLED
+    assert not (borrowing.waiting(owner) or owner.corpus.descriptions.all())
+
+
 def test_an_accepted_loan_stays_and_is_not_offered_twice(owner, lender):
     borrowing.request(owner, source=lender.corpus.slug)
     work()
