@@ -6,10 +6,12 @@ from pathlib import Path
 
 from django.conf import settings
 from django.core.management import call_command
-from django.db import DatabaseError, connection
+from django.db import connection
 from django.db.migrations.loader import MigrationLoader
 
-from corpora import faults
+from annotator.backups import earlier
+from annotator.data_folder import BACKED_UP_FILE
+from annotator.invocation import command
 from corpora.errors import Refused
 
 Migration = tuple[str, str]
@@ -62,24 +64,40 @@ def migrate() -> None:
 
 def prepare() -> None:
     file = embedded_file()
-    try:
-        # Even opening a new SQLite file can fail while another process does the same.
-        if (not file or (file.exists() and file.stat().st_size)) and _is_current():
+    # Even opening a new SQLite file can fail while another process does the same.
+    if (not file or has_bytes(file)) and _is_current():
+        return
+    with alone():
+        if file and not (has_bytes(file) and connection.introspection.table_names()):
+            _refuse_if_lost(file)
+        elif _is_current():
             return
-        with alone():
-            if _is_current():
-                return
-            if file and file.exists() and connection.introspection.table_names():
-                from annotator.backups import automatic
+        elif file:
+            from annotator.backups import automatic
 
-                automatic.before_migration()
-            migrate()
-    except DatabaseError as error:
-        raise Refused(trouble(error)) from None
+            automatic.before_migration()
+        migrate()
 
 
-def trouble(error: Exception) -> str:
-    detail = str(error).strip().splitlines()[0]
-    if cause := faults.cause_of(error):
-        return f"Stopped: {cause}. ({detail})"
-    return f"The database cannot be used ({detail}). `glossator restore` brings back a backup; see {settings.BACKUPS}."
+def has_bytes(file: Path) -> bool:
+    return file.exists() and file.stat().st_size > 0
+
+
+def _refuse_if_lost(file: Path) -> None:
+    """A database without tables is new only if nothing beside it says otherwise."""
+    # Backups that are kept elsewhere may be those of another installation.
+    backed_up = (settings.DATA / BACKED_UP_FILE).exists() or (
+        settings.BACKUPS.is_relative_to(settings.DATA) and earlier.newest_first(settings.BACKUPS)
+    )
+    if backed_up or any(settings.MEDIA_ROOT.glob("*/*")):
+        raise Refused(
+            f"The database {file} is {'empty' if file.exists() else 'missing'}, but its folder has been worked in. "
+            "Nothing was changed. To start afresh, move the folder away or set GLOSSATOR_DATA to another. "
+            + how_to_restore()
+        )
+
+
+def how_to_restore(*options: str) -> str:
+    if backups := earlier.newest_first(settings.BACKUPS):
+        return f"This brings back the latest backup: {command('restore', backups[0], *options)}"
+    return f"{settings.BACKUPS} holds no backup. If you have one elsewhere: {command('restore', 'FILE', *options)}"

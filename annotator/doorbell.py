@@ -2,7 +2,6 @@
 
 import logging
 import threading
-from functools import cache
 from pathlib import PurePath
 from queue import SimpleQueue
 
@@ -20,17 +19,6 @@ def queue_name(lane: str) -> str:
     return f"{PurePath(str(settings.DATABASES['default']['NAME'])).stem}.{lane}"
 
 
-@cache
-def prepare_embedded_broker(lane: str) -> None:
-    from filelock import FileLock
-
-    from annotator.celery import app
-
-    # Kombu fails when two processes create its tables at once.
-    with FileLock(settings.DATA / "broker.lock"), app.connection_for_write() as broker:
-        broker.default_channel.queue_declare(queue_name(lane))
-
-
 def _ring(lane: str) -> None:
     if _rings.qsize() < MOST_WAITING:
         _rings.put(lane)
@@ -43,8 +31,6 @@ def _send() -> None:
         from annotator.celery import attend
 
         try:
-            if settings.EMBEDDED_BROKER:
-                prepare_embedded_broker(lane)
             attend.apply_async((lane,), queue=queue_name(lane), retry=False)
             reachable = True
         except Exception as error:

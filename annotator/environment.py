@@ -1,16 +1,32 @@
 """The settings that a server changes through its environment. docs/deployment.md lists the variables."""
 
 import json
+import math
 import os
+import sqlite3
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
 
+from annotator.data_folder import DATABASE_FILE
+
+# The first with RETURNING.
+OLDEST_SQLITE = (3, 35)
+
 
 def _need(module: str, variable: str) -> None:
     if not find_spec(module):
         raise SystemExit(f"{variable} needs the server's drivers: pip install -r requirements-server.txt")
+
+
+def number(variable: str, default: float) -> float:
+    try:
+        if 0 < (value := float(os.environ.get(variable) or default)) < math.inf:
+            return value
+    except ValueError:
+        pass
+    raise SystemExit(f"{variable} must be a positive number, such as {default}.")
 
 
 def site_url() -> str:
@@ -33,9 +49,14 @@ def database(folder: Path) -> dict[str, Any]:
         except ValueError:
             raise SystemExit("DATABASE_URL cannot be read. Percent-encode any signs in its password.") from None
         return server | {"OPTIONS": {"connect_timeout": 5, **server.get("OPTIONS", {})}}
+    if sqlite3.sqlite_version_info < OLDEST_SQLITE:
+        raise SystemExit(
+            f"Glossator needs SQLite {'.'.join(map(str, OLDEST_SQLITE))} or later, and this Python has "
+            f"{sqlite3.sqlite_version}. Use a Python from python.org or from uv, or set DATABASE_URL for PostgreSQL."
+        )
     return {
         "ENGINE": "annotator.embedded",
-        "NAME": folder / "glossator.sqlite3",
+        "NAME": folder / DATABASE_FILE,
         "CONN_MAX_AGE": None,
         "OPTIONS": {
             # A deferred transaction fails at once, whatever the timeout, when it has to become a writer.
@@ -48,11 +69,12 @@ def database(folder: Path) -> dict[str, Any]:
     }
 
 
-def broker_url(folder: Path) -> str:
+def broker_url() -> str:
+    """Empty for the embedded broker."""
     url = os.environ.get("CELERY_BROKER_URL", "")
     if url.startswith("redis"):
         _need("redis", "CELERY_BROKER_URL")
-    return url or f"sqla+sqlite:///{(folder / 'broker.sqlite3').as_posix()}"
+    return url
 
 
 def storage() -> dict[str, Any]:

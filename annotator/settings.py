@@ -3,7 +3,7 @@ from pathlib import Path
 from urllib.parse import urlsplit
 
 from annotator import environment
-from annotator.data_folder import data_folder, secret_key
+from annotator.data_folder import backups_folder, data_folder, secret_key
 
 DATA = data_folder()
 # A wheel carries the templates and static files inside the package; a checkout has them beside it.
@@ -78,7 +78,7 @@ STORAGES = {
     "default": environment.storage(),
     "staticfiles": {"BACKEND": "django.contrib.staticfiles.storage.StaticFilesStorage"},
 }
-BACKUPS = Path(os.environ.get("GLOSSATOR_BACKUPS") or DATA / "backups")
+BACKUPS = backups_folder(DATA)
 
 AUTH_USER_MODEL = "corpora.User"
 AUTH_PASSWORD_VALIDATORS = [
@@ -88,7 +88,7 @@ AUTH_PASSWORD_VALIDATORS = [
 OPEN_SIGNUP = os.environ.get("GLOSSATOR_SIGNUP") == "open"
 # Without a mail server, an administrator hands out links instead.
 EMAIL_HOST = os.environ.get("GLOSSATOR_EMAIL_HOST", "")
-EMAIL_PORT = int(os.environ.get("GLOSSATOR_EMAIL_PORT") or 587)
+EMAIL_PORT = int(environment.number("GLOSSATOR_EMAIL_PORT", 587))
 EMAIL_HOST_USER = os.environ.get("GLOSSATOR_EMAIL_USER", "")
 EMAIL_HOST_PASSWORD = os.environ.get("GLOSSATOR_EMAIL_PASSWORD", "")
 _MAIL_SECURITY = os.environ.get("GLOSSATOR_EMAIL_SECURITY") or ("ssl" if EMAIL_PORT == 465 else "starttls")
@@ -105,13 +105,15 @@ SESSION_COOKIE_AGE = 90 * 24 * 3600
 STATIC_URL = "/static/"
 STATICFILES_DIRS = [_ASSETS / "static"]
 WHITENOISE_USE_FINDERS = True
+FILE_UPLOAD_HANDLERS = ["annotator.upload_handler.SpoolingHandler"]
 DATA_UPLOAD_MAX_NUMBER_FILES = 2000
 DATA_UPLOAD_MAX_NUMBER_FIELDS = 5000
 USE_I18N = False
 TIME_ZONE = "UTC"
 
-CELERY_BROKER_URL = environment.broker_url(DATA)
-EMBEDDED_BROKER = CELERY_BROKER_URL.startswith("sqla+sqlite")
+CELERY_BROKER_URL = environment.broker_url()
+EMBEDDED_BROKER = not CELERY_BROKER_URL
+CELERY_BROKER_TRANSPORT = "annotator.broker:Transport" if EMBEDDED_BROKER else None
 CELERY_TASK_IGNORE_RESULT = True
 CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
 CELERY_WORKER_HIJACK_ROOT_LOGGER = False
@@ -119,7 +121,7 @@ CELERY_BROKER_CONNECTION_RETRY_ON_STARTUP = True
 CELERY_BROKER_CONNECTION_MAX_RETRIES = None
 CELERY_BROKER_TRANSPORT_OPTIONS = {} if EMBEDDED_BROKER else {"socket_connect_timeout": 2, "socket_timeout": 5}
 # Seconds of silence after which a job is taken from its worker.
-WORKER_TIMEOUT = float(os.environ.get("GLOSSATOR_WORKER_TIMEOUT") or (15 if EMBEDDED_BROKER else 30))
+WORKER_TIMEOUT = environment.number("GLOSSATOR_WORKER_TIMEOUT", 15 if EMBEDDED_BROKER else 30)
 
 REST_FRAMEWORK = {
     "DEFAULT_AUTHENTICATION_CLASSES": [

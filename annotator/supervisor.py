@@ -34,10 +34,24 @@ def _supervise(lane: str, delay: float, stopping: threading.Event) -> None:
         delay = SECONDS_BETWEEN_RESTARTS
 
 
+def _exit_on_signals() -> None:
+    """So that being stopped, or closing the terminal, ends things in the same orderly way as Ctrl-C."""
+
+    def leave(number: int, frame: object) -> None:
+        # A terminal that closes says so twice.
+        signal.signal(number, signal.SIG_IGN)
+        sys.exit()
+
+    signal.signal(signal.SIGTERM, leave)
+    # Under `nohup` it is ignored, and stays so.
+    if sys.platform != "win32" and signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:
+        signal.signal(signal.SIGHUP, leave)
+
+
 @contextmanager
 def supervising(lanes: Sequence[str]) -> Iterator[None]:
     """One process for each entry. They start one by one, so that the first page has a core to itself."""
-    signal.signal(signal.SIGTERM, lambda *_: sys.exit())
+    _exit_on_signals()
     stopping = threading.Event()
     threads = [
         threading.Thread(target=_supervise, args=[lane, 0.3 * place, stopping], daemon=True)

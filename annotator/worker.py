@@ -17,6 +17,7 @@ from annotator.cli import configure
 THREADS = {"quick": 4, "open": 2, "slow": 2}
 SWEEP_SECONDS = 1
 HOUSEKEEPING_SECONDS = 600
+BACKUP_SECONDS = 60
 
 logger = logging.getLogger(__name__)
 _free = {lane: threading.BoundedSemaphore(count) for lane, count in THREADS.items()}
@@ -51,13 +52,17 @@ def sweep(lane: str) -> None:
 
 
 def _report(error: Exception) -> None:
+    from corpora.errors import Refused
     from corpora.faults import cause_of
 
+    if isinstance(error, Refused):
+        logger.error("%s", error)
+        return
     cause = cause_of(error)
     logger.error("The worker cannot go on: %s", cause or "an unexpected error", exc_info=None if cause else error)
 
 
-def _repeat(duty: Callable[[], None], seconds: float, *, first_after: float = 0) -> None:
+def _repeat(duty: Callable[[], None], seconds: float, *, first_after: float = 0, after_failure: float = 0) -> None:
     def repeat() -> None:
         time.sleep(first_after)
         while True:
@@ -66,6 +71,7 @@ def _repeat(duty: Callable[[], None], seconds: float, *, first_after: float = 0)
             except Exception as error:
                 _report(error)
                 close_old_connections()
+                time.sleep(after_failure)
             time.sleep(seconds)
 
     threading.Thread(target=repeat, daemon=True).start()
@@ -84,16 +90,6 @@ def _exit_with_parent(lifeline: int) -> None:
         os._exit(0)
 
 
-def _use_embedded_broker(lane: str) -> None:
-    from kombu.transport import sqlalchemy
-
-    from annotator import doorbell
-
-    # As a transport option this raises.
-    sqlalchemy.Transport.polling_interval = 1 if lane == "slow" else 0.2
-    doorbell.prepare_embedded_broker(lane)
-
-
 def main(lane: str) -> None:
     # On Windows, libraries that look at the standard input as they load would wait for a read of it to end.
     lifeline = os.dup(0)
@@ -106,14 +102,19 @@ def main(lane: str) -> None:
     os.environ["CELERY_SKIP_CHECKS"] = "1"
     django.setup()
     from annotator import doorbell, housekeeping
+    from annotator.backups import automatic
     from annotator.celery import app
 
     if settings.EMBEDDED_BROKER:
-        _use_embedded_broker(lane)
+        from annotator.broker import Transport
+
+        # As a transport option this raises.
+        Transport.polling_interval = 1 if lane == "slow" else 0.2
     doorbell.install()
     _repeat(lambda: sweep(lane), SWEEP_SECONDS)
     if lane == "slow":
         _repeat(housekeeping.keep_house, HOUSEKEEPING_SECONDS, first_after=5)
+        _repeat(automatic.when_due, BACKUP_SECONDS, first_after=5, after_failure=HOUSEKEEPING_SECONDS)
     # It is about pickled messages, which we refuse, and advises an option that our commands lack.
     warnings.filterwarnings("ignore", "You're running the worker with superuser privileges")
     options = "--pool threads --without-gossip --without-mingle --without-heartbeat --loglevel WARNING"

@@ -10,6 +10,8 @@ from uuid import uuid4
 from django.core.files.base import ContentFile, File
 from django.core.files.storage import FileSystemStorage, default_storage
 
+from corpora import faults
+
 
 def keep(folder: str, data: bytes | IO[bytes]) -> str:
     """Returns the stored name, which is ours: an uploaded name never chooses where anything is written."""
@@ -53,8 +55,14 @@ def replacing(path: Path) -> Iterator[IO[bytes]]:
             yield out
         flush(draft)
         flush(draft.replace(path))
+    except OSError as error:
+        # Nobody knows the draft by its name, and a write that fails names no file at all.
+        if error.filename == str(draft) or (not error.filename and faults.cause_of(error)):
+            error.filename = str(path)
+        raise
     finally:
-        draft.unlink(missing_ok=True)
+        with suppress(OSError):
+            draft.unlink()
 
 
 class DurableStorage(FileSystemStorage):
@@ -64,7 +72,8 @@ class DurableStorage(FileSystemStorage):
         try:
             name = super()._save(name, content)  # type: ignore[misc]
             flush(Path(self.path(name)))
-        except OSError:
+        except OSError as error:
+            error.filename = error.filename or self.path(name)
             self.delete(name)
             raise
         return name

@@ -1,1 +1,1 @@
-"""Backups of a whole installation: `packing` writes and restores one, `automatic` keeps a series."""
+"""Backups of a whole installation: `packing` writes one, `restoring` brings one back, `automatic` keeps series."""

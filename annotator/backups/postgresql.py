@@ -1,5 +1,8 @@
 """A PostgreSQL database in a backup: each table as COPY writes it, so that no client program is needed."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
 from typing import Any
 from zipfile import ZipFile
 
@@ -20,7 +23,9 @@ def _tables() -> list[str]:
     ]
 
 
-def dump(archive: ZipFile) -> list[Migration]:
+@contextmanager
+def dumping(archive: ZipFile, destination: Path) -> Iterator[Any]:
+    """Yields a cursor that sees what was dumped."""
     with snapshot(), connection.cursor() as cursor:
         for table in _tables():
             with (
@@ -29,8 +34,7 @@ def dump(archive: ZipFile) -> list[Migration]:
             ):
                 for row in rows:
                     member.write(row)
-        cursor.execute("SELECT app, name FROM django_migrations")
-        return cursor.fetchall()
+        yield cursor
 
 
 def is_in_use() -> bool:

@@ -1,9 +1,12 @@
 """The embedded database in a backup: a copy of its file."""
 
+import errno
+import os
 import shutil
 import sqlite3
 import tempfile
-from contextlib import closing
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
 from pathlib import Path
 from zipfile import ZipFile
 
@@ -12,6 +15,7 @@ from django.db import connection
 from django.utils import timezone
 
 from annotator.database import Migration
+from corpora import faults
 from corpora.errors import Refused
 from corpora.files import replacing
 
@@ -22,19 +26,43 @@ def _file() -> Path:
     return Path(connection.settings_dict["NAME"])
 
 
-def dump(archive: ZipFile) -> list[Migration]:
-    """In one step, which sees one moment and stops no writer."""
-    with tempfile.TemporaryDirectory(dir=settings.DATA, prefix="copying-") as folder:
+@contextmanager
+def dumping(archive: ZipFile, destination: Path) -> Iterator[sqlite3.Cursor]:
+    """Copies in one step, which sees one moment and stops no writer, and yields a cursor on the copy."""
+    with (
+        tempfile.TemporaryDirectory(dir=destination.parent, prefix=f"{destination.name}.", suffix=".part") as folder,
+        closing(_open_live()) as live,
+    ):
         path = Path(folder) / MEMBER
-        with closing(sqlite3.connect(_file(), timeout=60)) as live, closing(sqlite3.connect(path)) as copy:
-            copy.execute("PRAGMA synchronous=OFF")
-            live.backup(copy)
-            # A damaged copy must not push the sound ones out of a series.
-            if (verdict := copy.execute("PRAGMA quick_check").fetchone()[0]) != "ok":
-                raise sqlite3.DatabaseError(verdict)
-            migrations = copy.execute("SELECT app, name FROM django_migrations").fetchall()
+        try:
+            with closing(sqlite3.connect(path)) as copy:
+                # An exclusive user needs no shared memory, which network drives lack.
+                copy.executescript("PRAGMA locking_mode=EXCLUSIVE; PRAGMA journal_mode=OFF; PRAGMA synchronous=OFF")
+                live.backup(copy)
+                # A damaged copy must not push the sound ones out of a series.
+                if (verdict := copy.execute("PRAGMA quick_check").fetchone()[0]) != "ok":
+                    raise sqlite3.DatabaseError(verdict)
+                yield copy.cursor()
+        except sqlite3.OperationalError as error:
+            # Only the copy is written to.
+            if error.sqlite_errorname in ("SQLITE_FULL", "SQLITE_IOERR_WRITE"):
+                raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC)) from None
+            raise
         archive.write(path, MEMBER)
-    return migrations
+
+
+def _open_live(locking: str = "NORMAL") -> sqlite3.Connection:
+    live = sqlite3.connect(_file(), timeout=connection.settings_dict["OPTIONS"]["timeout"])
+    try:
+        # Reading begins here, where it can time out. `backup` would wait for a locked database for ever.
+        live.executescript(f"PRAGMA locking_mode={locking}; BEGIN; SELECT count(*) FROM sqlite_master")
+    except sqlite3.Error as error:
+        live.close()
+        # Sharing the database takes a small file beside it. If there is no room for that, nobody is sharing.
+        if locking == "NORMAL" and faults.cause_of(error) == faults.DISK_FULL:
+            return _open_live("EXCLUSIVE")
+        raise
+    return live
 
 
 def is_in_use() -> bool:

@@ -9,6 +9,8 @@ from typing import Any
 from django.core.management import BaseCommand, CommandError, CommandParser
 
 from annotator import database
+from annotator.invocation import command
+from annotator.trouble import explanation
 from corpora.access import Access, open_corpus
 from corpora.errors import Refused
 from corpora.formats.edition import File
@@ -26,14 +28,19 @@ class GlossatorCommand(BaseCommand):
         "--version", "--verbosity", "--settings", "--pythonpath", "--traceback", "--no-color", "--force-color",
     }  # fmt: skip
 
+    def prepare(self) -> None:
+        database.prepare()
+
     def execute(self, *args: Any, **options: Any) -> str | None:
         try:
-            database.prepare()
+            self.prepare()
             return super().execute(*args, **options)
-        except Refused as refusal:
-            raise CommandError(refusal) from None
-        except OSError as error:
-            raise CommandError(f"{error.filename}: {error.strerror}" if error.filename else error) from None
+        except KeyboardInterrupt:
+            raise CommandError("Interrupted.", returncode=130) from None
+        except Exception as error:
+            if reason := explanation(error):
+                raise CommandError(reason) from None
+            raise
 
 
 class CorpusCommand(GlossatorCommand):
@@ -44,7 +51,8 @@ class CorpusCommand(GlossatorCommand):
 
     def open(self, options: dict[str, Any]) -> Access:
         if not Corpus.objects.filter(slug=options["corpus"], deleted=None).exists():
-            raise Refused(f"There is no corpus “{options['corpus']}”. `glossator import` creates one.")
+            creating = command("import", options["corpus"], "FILE")
+            raise Refused(f"There is no corpus “{options['corpus']}”. This creates it: {creating}")
         owners = User.objects.filter(memberships__corpus__slug=options["corpus"], memberships__role=Role.OWNER)
         user = user_named(options["owner"]) if options["owner"] else owners.earliest("id")
         access = open_corpus(user, options["corpus"])

@@ -52,6 +52,15 @@ def test_a_bad_file_is_named_and_leaves_no_corpus(write, tmp_path):
     assert not Corpus.objects.exists()
 
 
+def test_an_interrupted_command_says_only_that(monkeypatch):
+    def interrupt(user):
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr(signin, "link_for", interrupt)
+    with pytest.raises(CommandError, match="Interrupted"):
+        run("login")
+
+
 def test_a_sign_in_link_works_once(client):
     path = run("login").strip().removeprefix(signin.address())
     assert client.get("/").status_code == 302

@@ -2,18 +2,22 @@
 
 import logging
 import re
+import socket
 import subprocess
 import sys
 from datetime import timedelta
 from pathlib import Path
 
+import psutil
 import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
 from django.db import OperationalError
 from django.urls import reverse
 from django.utils import timezone
 
-from annotator import logs, signin
+from annotator import listening, logs, signin
 from annotator.views import health
+from corpora.errors import Refused
 from corpora.jobs import queue
 from corpora.models import Job
 from corpora.services import tokens
@@ -33,9 +37,9 @@ def test_a_server_passes_the_deployment_checks_and_believes_its_proxy_and_logs_n
     def get(path, **headers):
         return browser.get(f"http://127.0.0.1:{port}{path}", headers=headers, allow_redirects=False)
 
-    with site.spawn("serve", "--no-worker", "--port", port, stderr=subprocess.PIPE) as server:
+    with site.spawn("serve", "--no-worker", "--host", "localhost", "--port", port, stderr=subprocess.PIPE) as server:
         try:
-            assert server.stdout.readline() == f"Serving {URL} on 127.0.0.1:{port}\n"
+            assert server.stdout.readline() == f"Serving {URL} on localhost:{port}\n"
             assert get("/health/").json()["database"]
             assert get("/").headers["Location"] == f"{URL}/"
             assert get("/", **proxied | {"Host": "elsewhere.example"}).status_code == 400
@@ -48,7 +52,50 @@ def test_a_server_passes_the_deployment_checks_and_believes_its_proxy_and_logs_n
 
 
 def test_a_laptop_does_not_serve_other_machines(tmp_path):
-    assert "set GLOSSATOR_URL" in Site(tmp_path).run("serve", "--host", "localhost", check=False).stderr
+    assert "set GLOSSATOR_URL" in Site(tmp_path).run("serve", "--host", "127.0.0.2", check=False).stderr
+
+
+@pytest.fixture
+def localhost_twice(monkeypatch):
+    """As on a machine whose localhost has several addresses, of which it may lack one."""
+    found = [(socket.AF_INET, 0, 0, "", ("127.0.0.1", 0)), (socket.AF_INET6, 0, 0, "", ("::1", 0, 0, 0))]
+    monkeypatch.setattr(socket, "getaddrinfo", lambda *_, **__: found * 2)
+
+
+def test_a_name_with_several_addresses_is_served_on_one_port_which_no_second_server_gets(localhost_twice):
+    sockets = listening.bind("localhost", 0)
+    try:
+        (port,) = {each.getsockname()[1] for each in sockets}
+        assert port and sockets[0].getsockname()[0] == "127.0.0.1"
+        sockets[0].listen()
+        with pytest.raises(Refused, match=f"Port {port} cannot be used"):
+            listening.bind("localhost", port)
+    finally:
+        for each in sockets:
+            each.close()
+
+
+def test_where_ports_can_be_shared_as_on_windows_ours_is_exclusive(monkeypatch):
+    # Any option that can be read back will do for the one that only Windows has.
+    option = getattr(socket, "SO_EXCLUSIVEADDRUSE", socket.SO_KEEPALIVE)
+    monkeypatch.setattr(socket, "SO_EXCLUSIVEADDRUSE", option, raising=False)
+    with listening.bind("127.0.0.1", 0)[0] as listener:
+        assert listener.getsockopt(socket.SOL_SOCKET, option)
+        assert not listener.getsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR)
+
+
+@pytest.mark.skipif(not psutil.POSIX, reason="Windows counts handles")
+def test_the_files_of_an_upload_share_one_open_file_and_each_reads_as_itself(rf):
+    contents = [f"{number} ".encode() * (number % 7) * 250 for number in range(1100)]
+    request = rf.post("/", {"files": [SimpleUploadedFile(f"{n}.txt", data) for n, data in enumerate(contents)]})
+    before = psutil.Process().num_fds()
+    uploads = request.FILES.getlist("files")
+    assert psutil.Process().num_fds() <= before + 1
+    assert [upload.read() for upload in reversed(uploads)] == contents[::-1]
+    assert [b"".join(upload.chunks(1000)) for upload in uploads] == contents
+    assert [(upload.name, upload.size) for upload in uploads] == [(f"{n}.txt", len(d)) for n, d in enumerate(contents)]
+    request.close()
+    assert psutil.Process().num_fds() <= before
 
 
 def test_no_secret_survives_in_a_log_line(owner, settings):

@@ -1,4 +1,7 @@
-from contextlib import suppress
+import shutil
+import sqlite3
+import subprocess
+from contextlib import closing, suppress
 
 import psutil
 import pytest
@@ -6,6 +9,7 @@ import pytest
 from tests.client import Client, session
 from tests.live import Site
 
+EMBEDDED = {"DATABASE_URL": "", "CELERY_BROKER_URL": ""}
 WORDS = "sing goddess the wrath of the son of Peleus and its thousand sorrows. "
 
 
@@ -49,6 +53,34 @@ def site(tmp_path_factory):
     running = Trial(tmp_path_factory.mktemp("faults"))
     with running.serving():
         yield running
+
+
+@pytest.fixture(scope="package")
+def made_at_once(tmp_path_factory):
+    site = Site(tmp_path_factory.mktemp("first"), **EMBEDDED)
+    (site.folder / "ode.txt").write_text("Exegi monumentum")
+    commands = [site.spawn("import", slug, site.folder / "ode.txt", stderr=subprocess.PIPE) for slug in "abc"]
+    site.errors = [command.communicate()[1] for command in commands]
+    return site
+
+
+@pytest.fixture
+def laptop(made_at_once, tmp_path):
+    """An embedded installation that is not running, with three corpora of one document each."""
+    shutil.copytree(made_at_once.folder / "data", tmp_path / "data")
+    return Site(tmp_path, **EMBEDDED)
+
+
+def sql(site, statement, file="glossator.sqlite3"):
+    with closing(sqlite3.connect(site.folder / "data" / file)) as database, database:
+        return database.execute(statement).fetchall()
+
+
+def rings_delivered(site):
+    """Whether the embedded broker has carried a message, and has none left."""
+    with suppress(sqlite3.DatabaseError):
+        sent = "SELECT seq FROM sqlite_sequence WHERE name = 'kombu_message'"
+        return sql(site, f"{sent} AND NOT EXISTS (SELECT 1 FROM kombu_message)", "broker.sqlite3")
 
 
 def mark(client, number):

@@ -1,35 +1,20 @@
-"""Setting up, upgrading, backing up and restoring an embedded installation."""
+"""Setting up and upgrading an embedded installation, and what commands say when its folder is in trouble."""
 
 import shutil
+import signal
 import sqlite3
 import subprocess
+import sys
 from contextlib import closing
 
 import pytest
 
-from tests.live import Site
+from annotator import environment
+from tests.client import Client, until
+from tests.faults.conftest import EMBEDDED, rings_delivered, sql
+from tests.live import MANAGE, Site
 
-EMBEDDED = {"DATABASE_URL": "", "CELERY_BROKER_URL": ""}
-
-
-def sql(site, statement):
-    with closing(sqlite3.connect(site.folder / "data/glossator.sqlite3")) as database, database:
-        return database.execute(statement).fetchall()
-
-
-@pytest.fixture(scope="module")
-def made_at_once(tmp_path_factory):
-    site = Site(tmp_path_factory.mktemp("first"), **EMBEDDED)
-    (site.folder / "ode.txt").write_text("Exegi monumentum")
-    commands = [site.spawn("import", slug, site.folder / "ode.txt", stderr=subprocess.PIPE) for slug in "abc"]
-    site.errors = [command.communicate()[1] for command in commands]
-    return site
-
-
-@pytest.fixture
-def site(made_at_once, tmp_path):
-    shutil.copytree(made_at_once.folder / "data", tmp_path / "data")
-    return Site(tmp_path, **EMBEDDED)
+posix_only = pytest.mark.skipif(sys.platform == "win32", reason="Windows has no such shell, limits, names or signals")
 
 
 def test_several_first_commands_at_once_all_succeed(made_at_once):
@@ -38,51 +23,113 @@ def test_several_first_commands_at_once_all_succeed(made_at_once):
     assert sql(made_at_once, "SELECT count(*) FROM corpora_user") == [(1,)]
 
 
-def test_a_newer_database_is_refused_untouched(site):
-    sql(site, "INSERT INTO django_migrations (app, name, applied) VALUES ('corpora', '9999_future', '2099-01-01')")
-    before = (site.folder / "data/glossator.sqlite3").read_bytes()
-    assert "A newer Glossator has written this database" in site.run("login", check=False).stderr
-    assert (site.folder / "data/glossator.sqlite3").read_bytes() == before
+def test_a_newer_database_is_refused_untouched(laptop):
+    sql(laptop, "INSERT INTO django_migrations (app, name, applied) VALUES ('corpora', '9999_future', '2099-01-01')")
+    before = (laptop.folder / "data/glossator.sqlite3").read_bytes()
+    assert "A newer Glossator has written this database" in laptop.run("login", check=False).stderr
+    assert (laptop.folder / "data/glossator.sqlite3").read_bytes() == before
 
 
-def test_an_upgrade_is_backed_up_first_and_that_backup_replaces_a_ruined_database(site):
-    sql(site, "DELETE FROM django_migrations WHERE app = 'sessions'")
-    sql(site, "DROP TABLE django_session")
-    site.run("login")
-    (backup,) = (site.folder / "data/backups").glob("before-upgrade-*.zip")
-    (site.folder / "data/glossator.sqlite3").write_bytes(b"ruined" * 1000)
-    shutil.rmtree(site.folder / "data/files")
-    assert "`glossator restore` brings back a backup" in site.run("login", check=False).stderr
-    assert "Add --replace" in site.run("restore", backup, check=False).stderr
-    site.run("restore", backup, "--replace")
-    assert sql(site, "SELECT count(*) FROM django_session") == [(0,)]
-    assert [path.read_text() for path in (site.folder / "data/files/sources").iterdir()] == ["Exegi monumentum"] * 3
-    assert next((site.folder / "data/backups").glob("damaged-*/*.sqlite3")).read_bytes().startswith(b"ruined")
+def test_an_upgrade_is_backed_up_first_and_that_backup_replaces_a_ruined_database(laptop):
+    sql(laptop, "DELETE FROM django_migrations WHERE app = 'sessions'")
+    sql(laptop, "DROP TABLE django_session")
+    laptop.run("login")
+    (backup,) = (laptop.folder / "data/backups").glob("before-upgrade-*.zip")
+    (laptop.folder / "data/glossator.sqlite3").write_bytes(b"ruined" * 1000)
+    shutil.rmtree(laptop.folder / "data/files")
+    assert f"restore {backup} --replace" in laptop.run("login", check=False).stderr
+    assert "Add --replace" in laptop.run("restore", backup, check=False).stderr
+    laptop.run("restore", backup, "--replace")
+    assert sql(laptop, "SELECT count(*) FROM django_session") == [(0,)]
+    assert [path.read_text() for path in (laptop.folder / "data/files/sources").iterdir()] == ["Exegi monumentum"] * 3
+    assert next((laptop.folder / "data/backups").glob("damaged-*/*.sqlite3")).read_bytes().startswith(b"ruined")
 
 
-def test_a_damaged_backup_changes_nothing(site):
-    site.run("backup", path := site.folder / "all.zip")
-    data = bytearray(path.read_bytes())
-    data[len(data) // 2] ^= 0xFF
-    path.write_bytes(data)
-    assert "damaged or cut short" in site.run("restore", path, "--replace", check=False).stderr
-    assert sql(site, "SELECT count(*) FROM corpora_document") == [(3,)]
+@posix_only
+@pytest.mark.parametrize("loss", ["empty", "missing"])
+def test_a_lost_database_is_refused_with_a_command_that_brings_it_back(laptop, loss):
+    laptop.run("backup")
+    database = laptop.folder / "data/glossator.sqlite3"
+    database.write_bytes(b"") if loss == "empty" else database.unlink()
+    refusal = laptop.run("login", check=False).stderr
+    assert f"is {loss}, but its folder has been worked in" in refusal
+    assert database.read_bytes() == b"" if loss == "empty" else not database.exists()
+    new_terminal = laptop.environment | {"PATH": "", "GLOSSATOR_DATA": str(laptop.folder / "another")}
+    subprocess.run(refusal.split("latest backup: ")[1], shell=True, check=True, env=new_terminal, cwd=laptop.folder)
+    assert sql(laptop, "SELECT count(*) FROM corpora_document") == [(3,)]
 
 
-def test_housekeeping_makes_one_backup_a_day_and_keeps_a_week_of_them(site):
-    (backups := site.folder / "data/backups").mkdir()
-    for day in range(1, 9):
-        (backups / f"daily-2020-01-0{day}.zip").touch()
-    script = """
-from django.db import connection
-from annotator import housekeeping, worker
-worker._use_embedded_broker("quick")
-housekeeping.keep_house()
-housekeeping.keep_house()
-print(connection.cursor().execute("PRAGMA synchronous").fetchone())
-"""
-    # 2 is FULL: each commit is on disk before it returns.
-    assert site.run("shell", "-v0", "-c", script).stdout.strip() == "(2,)"
-    *old, today = sorted(backups.iterdir())
-    assert [path.name for path in old] == [f"daily-2020-01-0{day}.zip" for day in range(3, 9)]
-    assert today.stat().st_size
+def test_a_database_without_tables_beside_uploaded_files_is_no_new_installation(laptop):
+    (laptop.folder / "data/glossator.sqlite3").unlink()
+    sql(laptop, "PRAGMA journal_mode=WAL")
+    assert "holds no backup" in laptop.run("login", check=False).stderr
+    assert sql(laptop, "SELECT count(*) FROM sqlite_master") == [(0,)]
+
+
+def test_a_lost_key_comes_back_from_a_backup_or_is_made_anew(laptop):
+    key = laptop.folder / "data/secret-key"
+    key.write_bytes(b"")
+    assert "a new one has been made" in laptop.run("backup").stderr
+    made = key.read_bytes()
+    key.write_bytes(b"\xff\0" * 30)
+    assert "has been taken from" in laptop.run("login").stderr
+    assert key.read_bytes() == made and len(made) > 50
+
+
+@posix_only
+@pytest.mark.parametrize(("folder", "room"), [("data", 40_000), ("new", 0), ("new", 6_000), ("new", 40_000)])
+def test_a_command_names_a_full_disk_without_a_traceback(laptop, folder, room):
+    from resource import RLIMIT_FSIZE, setrlimit
+
+    (laptop.folder / "long.txt").write_text("Exegi monumentum. " * 5000)
+    done = subprocess.run(
+        [*MANAGE, "import", "a", laptop.folder / "long.txt"],
+        env=laptop.environment | {"GLOSSATOR_DATA": str(laptop.folder / folder), "PYTHONDONTWRITEBYTECODE": "1"},
+        preexec_fn=lambda: setrlimit(RLIMIT_FSIZE, (room, room)),
+        capture_output=True,
+        encoding="utf-8",
+    )
+    (line,) = done.stderr.splitlines()
+    assert done.returncode == 1 and ("keeps its data is full" if room else "cannot be read or written") in line
+
+
+@pytest.mark.parametrize(("command", "locking"), [("token", "NORMAL"), ("backup", "EXCLUSIVE")])
+def test_a_command_names_a_locked_database_without_a_traceback(laptop, command, locking):
+    impatient = "from annotator.settings import *\nDATABASES['default']['OPTIONS']['timeout'] = 0"
+    (laptop.folder / "impatient.py").write_text(impatient)
+    laptop.environment |= {"DJANGO_SETTINGS_MODULE": "impatient", "PYTHONPATH": str(laptop.folder)}
+    with closing(sqlite3.connect(laptop.folder / "data/glossator.sqlite3")) as other:
+        other.executescript(f"PRAGMA locking_mode={locking}; BEGIN IMMEDIATE")
+        (line,) = laptop.run(command, check=False).stderr.splitlines()
+    assert "the database is busy" in line
+
+
+def test_an_sqlite_without_returning_is_refused(monkeypatch, tmp_path):
+    monkeypatch.delenv("DATABASE_URL", raising=False)
+    monkeypatch.setattr(sqlite3, "sqlite_version_info", (3, 34, 1))
+    with pytest.raises(SystemExit, match=r"needs SQLite 3\.35 or later"):
+        environment.database(tmp_path)
+
+
+def test_a_variable_that_is_no_number_is_named(laptop):
+    laptop.environment["GLOSSATOR_EMAIL_PORT"] = "smtp"
+    assert laptop.run("login", check=False).stderr.startswith("GLOSSATOR_EMAIL_PORT must be a positive number")
+
+
+@posix_only
+def test_a_day_in_an_oddly_named_folder_from_a_damaged_broker_to_closing_the_terminal(laptop):
+    home = laptop.folder / "home"
+    site = Site(home / "quid? #1; 100%25 a+b", **EMBEDDED)
+    shutil.copytree(laptop.folder / "data", site.folder / "data")
+    (site.folder / "data/broker.sqlite3").write_bytes(b"ruined" * 1000)
+    token = site.run("token").stdout.strip()
+    with site.serving():
+        client = Client(site, token, "a")
+        assert client.finished(client.upload({"id": "today", "text": "The day’s work."}))["state"] == "done"
+        until(lambda: rings_delivered(site))
+        site.process.send_signal(signal.SIGHUP)
+        assert site.process.wait(20) == 0
+    assert list(home.iterdir()) == [site.folder]
+    newest = max((site.folder / "data/backups").glob("*.zip"), key=lambda path: path.stat().st_mtime)
+    laptop.run("restore", newest, "--replace")
+    assert sql(laptop, "SELECT count(*) FROM corpora_document WHERE identifier = 'today'") == [(1,)]

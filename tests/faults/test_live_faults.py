@@ -13,7 +13,7 @@ import pytest
 import requests
 
 from tests.client import Client, free_port, until
-from tests.faults.conftest import WORDS, Trial, acknowledged_are_there, mark
+from tests.faults.conftest import WORDS, Trial, acknowledged_are_there, mark, rings_delivered, sql
 from tests.live import Site
 
 MANY = [
@@ -138,6 +138,38 @@ def test_a_full_disk_is_named_and_work_goes_on_when_there_is_room(site):
     acknowledged.append(mark(client, 2).json()["id"])
     assert acknowledged_are_there(client, acknowledged)
     assert len(client.all("documents/")) == 301
+    client("DELETE", "")
+
+
+@pytest.mark.skipif(not psutil.LINUX, reason="only Linux can limit the open files of a running process")
+def test_more_files_can_be_uploaded_at_once_than_can_be_open(site):
+    client, server = Client(site, site.token), psutil.Process(site.process.pid)
+    usual = server.rlimit(psutil.RLIMIT_NOFILE)
+    server.rlimit(psutil.RLIMIT_NOFILE, (256, usual[1]))
+    try:
+        job = client("POST", "uploads/", files=[("files", (f"{n}.txt", WORDS * 150)) for n in range(300)])
+    finally:
+        server.rlimit(psutil.RLIMIT_NOFILE, usual)
+    assert job["title"] == "Reading 300 files"
+    client("DELETE", "")
+
+
+@pytest.mark.parametrize("damage", ["overwritten", "deleted", "without its table"])
+def test_a_broker_damaged_under_the_workers_is_made_again_and_they_go_on(site, damage):
+    if site.environment.get("CELERY_BROKER_URL"):
+        pytest.skip("the broker is Redis")
+    client, file = site.client("Before."), site.folder / "data/broker.sqlite3"
+    until(lambda: rings_delivered(site))
+    before = site.processes()
+    if damage == "overwritten":
+        file.write_bytes(b"ruined" * 1000)
+    elif damage == "deleted":
+        file.unlink()
+    else:
+        sql(site, "DROP TABLE kombu_message", file.name)
+    # A ring may be lost together with the damaged file.
+    until(lambda: client.finished(client.upload({"text": "After."}))["state"] == "done" and rings_delivered(site), 20)
+    assert site.processes() == before
     client("DELETE", "")
 
 

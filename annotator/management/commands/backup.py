@@ -1,4 +1,3 @@
-import sqlite3
 from pathlib import Path
 from typing import Any
 
@@ -6,6 +5,7 @@ from django.conf import settings
 from django.core.management import CommandParser
 from django.utils import timezone
 
+from annotator import database
 from annotator.backups import packing
 from annotator.management.base import GlossatorCommand
 from corpora.errors import Refused
@@ -13,6 +13,11 @@ from corpora.errors import Refused
 
 class Command(GlossatorCommand):
     help = "Back up the whole installation, while people go on working"
+
+    def prepare(self) -> None:
+        """An embedded database is copied as it is: preparing it takes room on its disk, which may be full."""
+        if not ((file := database.embedded_file()) and database.has_bytes(file)):
+            super().prepare()
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("path", nargs="?", type=Path, help="a file or a folder (default: the backups folder)")
@@ -24,8 +29,9 @@ class Command(GlossatorCommand):
             path.mkdir(parents=True, exist_ok=True)
         if path.is_dir():
             path /= f"glossator-{timezone.now():%Y-%m-%d-%H%M%S}.zip"
-        try:
-            packing.write(path)
-        except (OSError, sqlite3.Error) as error:
-            raise Refused(f"{path} was not written: {getattr(error, 'strerror', None) or error}") from None
+        backup = packing.write(path)
         self.stdout.write(str(path))
+        if backup.missing:
+            raise Refused(backup.losses())
+        if backup.recovered:
+            self.stderr.write(backup.losses())

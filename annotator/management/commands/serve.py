@@ -1,3 +1,4 @@
+import socket
 import sys
 import threading
 import webbrowser
@@ -7,7 +8,8 @@ import waitress
 from django.conf import settings
 from django.core.management import CommandParser
 
-from annotator import signin
+from annotator import listening, signin
+from annotator.backups import automatic
 from annotator.management.base import GlossatorCommand
 from annotator.supervisor import supervising
 from corpora.errors import Refused
@@ -15,6 +17,7 @@ from corpora.jobs.queue import LANES
 from corpora.services.corpora import local_owner
 
 LOOPBACK = "127.0.0.1"
+MOST_CONNECTIONS = 400
 
 
 class Command(GlossatorCommand):
@@ -25,11 +28,16 @@ class Command(GlossatorCommand):
         parser.add_argument("--demo", action="store_true", help="load a small invented corpus")
         parser.add_argument("--no-browser", action="store_true")
         parser.add_argument("--host", default=LOOPBACK, help="on a server, the address that the proxy reaches")
-        parser.add_argument("--no-worker", action="store_true", help="leave the jobs to `glossator worker`")
+        parser.add_argument("--no-worker", action="store_true", help="leave the jobs to the command “worker”")
 
     def handle(self, *args: Any, **options: Any) -> None:
-        server = _listen(options["host"], options["port"])
-        signin.remember_address(settings.SITE_URL or f"http://{LOOPBACK}:{server.effective_port}")
+        if options["host"] not in (LOOPBACK, "localhost") and not settings.SITE_URL:
+            raise Refused("To serve other machines, set GLOSSATOR_URL to the address that people will open.")
+        # A connection may hold its socket, a request and a response.
+        listening.allow_open_files(4 * MOST_CONNECTIONS)
+        sockets = listening.bind(options["host"], options["port"])
+        server, port = _server(sockets), sockets[0].getsockname()[1]
+        signin.remember_address(settings.SITE_URL or f"http://{LOOPBACK}:{port}")
         # A server's output is a log, where no sign-in link belongs.
         link = "" if settings.SITE_URL else signin.link_for(local_owner())
         if options["demo"]:
@@ -38,7 +46,7 @@ class Command(GlossatorCommand):
             link += f"?next=/c/{load_demo(local_owner()).corpus.slug}/"
         with supervising([] if options["no_worker"] else LANES):
             if settings.SITE_URL:
-                self.stdout.write(f"Serving {settings.SITE_URL} on {options['host']}:{server.effective_port}")
+                self.stdout.write(f"Serving {settings.SITE_URL} on {options['host']}:{port}")
             else:
                 self.stdout.write(f"Glossator is running; Ctrl-C stops it. This link signs you in, once:\n\n{link}\n\n")
                 if not options["no_browser"]:
@@ -48,17 +56,19 @@ class Command(GlossatorCommand):
             sys.setswitchinterval(0.001)
             # Waitress leaves its loop on SystemExit as it does on Ctrl-C.
             server.run()
+        automatic.at_shutdown()
 
 
-def _listen(host: str, port: int) -> Any:
+def _server(sockets: list[socket.socket]) -> Any:
     from annotator.wsgi import application
 
-    if host != LOOPBACK and not settings.SITE_URL:
-        raise Refused("To serve other machines, set GLOSSATOR_URL to the address that people will open.")
     proxy = {"trusted_proxy": "*", "trusted_proxy_headers": "x-forwarded-for x-forwarded-proto"}
-    try:
-        return waitress.create_server(
-            application, host=host, port=port, threads=8, connection_limit=400, **(proxy if settings.HTTPS else {})
-        )
-    except (OSError, OverflowError, ValueError) as error:
-        raise Refused(f"Port {port} cannot be used ({error}). Choose another with --port.") from None
+    return waitress.create_server(
+        application,
+        sockets=sockets,
+        threads=8,
+        connection_limit=MOST_CONNECTIONS,
+        # select() fails on a descriptor above 1,023, and takes the server with it.
+        asyncore_use_poll=True,
+        **(proxy if settings.HTTPS else {}),
+    )

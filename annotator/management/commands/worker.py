@@ -5,6 +5,7 @@ from typing import Any
 
 from django.core.management import CommandParser
 
+from annotator.backups import automatic
 from annotator.management.base import GlossatorCommand
 from annotator.supervisor import supervising
 from corpora.jobs.queue import LANES
@@ -27,8 +28,9 @@ class Command(GlossatorCommand):
         if hasattr(os, "nice"):
             os.nice(options["nice"])
         lanes = options["lane"] or LANES
-        with supervising(lanes), suppress(KeyboardInterrupt):
+        with supervising(lanes), suppress(KeyboardInterrupt, SystemExit):
             self.stdout.write(f"Working on these lanes until Ctrl-C: {', '.join(lanes)}")
             self.stdout.flush()
             while True:
                 time.sleep(1)
+        automatic.at_shutdown()
