@@ -111,8 +111,9 @@ DATA_UPLOAD_MAX_NUMBER_FIELDS = 5000
 USE_I18N = False
 TIME_ZONE = "UTC"
 
-CELERY_BROKER_URL = environment.broker_url()
-EMBEDDED_BROKER = not CELERY_BROKER_URL
+EMBEDDED_BROKER = not environment.broker_url()
+# The embedded broker has no address, but kombu warns if it is given none.
+CELERY_BROKER_URL = environment.broker_url() or "embedded"
 CELERY_BROKER_TRANSPORT = "annotator.broker:Transport" if EMBEDDED_BROKER else None
 CELERY_TASK_IGNORE_RESULT = True
 CELERY_WORKER_ENABLE_REMOTE_CONTROL = False

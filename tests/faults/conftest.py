@@ -77,10 +77,11 @@ def sql(site, statement, file="glossator.sqlite3"):
 
 
 def rings_delivered(site):
-    """Whether the embedded broker has carried a message, and has none left."""
+    """Whether the embedded broker has carried a message, and has none left for the quick lane."""
+    waiting = "SELECT 1 FROM kombu_message JOIN kombu_queue ON kombu_queue.id = queue_id WHERE name LIKE '%.quick'"
+    sent = "SELECT seq FROM sqlite_sequence WHERE name = 'kombu_message'"
     with suppress(sqlite3.DatabaseError):
-        sent = "SELECT seq FROM sqlite_sequence WHERE name = 'kombu_message'"
-        return sql(site, f"{sent} AND NOT EXISTS (SELECT 1 FROM kombu_message)", "broker.sqlite3")
+        return sql(site, f"{sent} AND NOT EXISTS ({waiting})", "broker.sqlite3")
 
 
 def mark(client, number):

@@ -117,7 +117,7 @@ def test_a_variable_that_is_no_number_is_named(laptop):
 
 
 @posix_only
-def test_a_day_in_an_oddly_named_folder_from_a_damaged_broker_to_closing_the_terminal(laptop):
+def test_a_day_in_an_oddly_named_folder_from_a_damaged_broker_to_closing_the_terminal(laptop, capfd):
     home = laptop.folder / "home"
     site = Site(home / "quid? #1; 100%25 a+b", **EMBEDDED)
     shutil.copytree(laptop.folder / "data", site.folder / "data")
@@ -129,6 +129,7 @@ def test_a_day_in_an_oddly_named_folder_from_a_damaged_broker_to_closing_the_ter
         until(lambda: rings_delivered(site))
         site.process.send_signal(signal.SIGHUP)
         assert site.process.wait(20) == 0
+    assert all("was damaged" in line or "Backing up" in line for line in capfd.readouterr().err.splitlines())
     assert list(home.iterdir()) == [site.folder]
     newest = max((site.folder / "data/backups").glob("*.zip"), key=lambda path: path.stat().st_mtime)
     laptop.run("restore", newest, "--replace")
