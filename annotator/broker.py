@@ -40,8 +40,8 @@ class Channel(transport.Channel):
     def _size(self, queue: str) -> int:
         return self._mending(partial(super()._size, queue))
 
-    def _put(self, queue: str, payload: Any, /, **options: Any) -> None:
-        self._mending(partial(super()._put, queue, payload))
+    def _put(self, *args: Any, **options: Any) -> None:
+        self._mending(partial(super()._put, *args, **options))
 
     def _get(self, queue: str, timeout: float | None = None) -> Any:
         payload = self._mending(partial(super()._get, queue))
