@@ -3,13 +3,16 @@ from collections.abc import Callable
 from typing import Any
 from urllib.parse import urlsplit
 
+from django.conf import settings
 from django.contrib.auth import middleware as auth
 from django.contrib.auth.views import redirect_to_login
+from django.core.exceptions import TooManyFilesSent
 from django.http import HttpRequest, HttpResponse, HttpResponsePermanentRedirect, JsonResponse
 from django.middleware import common
 from django.shortcuts import render
 from django.urls import reverse
 from django.utils.deprecation import MiddlewareMixin
+from django.views import defaults
 
 from corpora import faults
 from corpora.errors import Forbidden, NotFound, Refused
@@ -88,6 +91,8 @@ def refusal_for(error: Exception) -> Refused | None:
     """A fault of the machine is told like any other reason why something was not done."""
     if isinstance(error, Refused):
         return error
+    if isinstance(error, TooManyFilesSent):
+        return Refused(f"Choose up to {settings.DATA_UPLOAD_MAX_NUMBER_FILES:,} files at once, or a ZIP of them.")
     if not (cause := faults.cause_of(error)):
         return None
     logger.error("A request failed: %s (%r)", cause, error)
@@ -109,6 +114,11 @@ def explained(request: HttpRequest, error: Exception) -> HttpResponse | None:
 
 def csrf_failure(request: HttpRequest, reason: str = "") -> HttpResponse | None:
     return explained(request, Forbidden(OUTDATED))
+
+
+def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
+    """For what goes wrong while another middleware reads the request."""
+    return explained(request, exception) or defaults.bad_request(request, exception)
 
 
 class ExplainRefusals(MiddlewareMixin):

@@ -7,6 +7,7 @@ from django.core import signing
 from django.http import HttpRequest
 from django.utils.crypto import salted_hmac
 
+from annotator import invocation
 from corpora.models import User
 
 LIFETIME = timedelta(hours=1)
@@ -47,3 +48,8 @@ def user_of(token: str) -> User | None:
 def origin_of(request: HttpRequest) -> str:
     """The address by which attempts are counted. No header is trusted here, as anyone can write one."""
     return request.META.get("REMOTE_ADDR", "")
+
+
+def command_for(request: HttpRequest) -> str:
+    """Empty unless the visitor is at this computer, since a server's paths are not for strangers."""
+    return "" if settings.SITE_URL or origin_of(request) not in ("127.0.0.1", "::1") else invocation.command()

@@ -191,3 +191,5 @@ urlpatterns = [
     path("tokens/<int:pk>/revoke/", tokens.revoke, name="revoke-token"),
     path("health/", health.health, name="health"),
 ]
+
+handler400 = "annotator.middleware.bad_request"

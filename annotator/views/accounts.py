@@ -8,7 +8,7 @@ from django.shortcuts import redirect, render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_GET, require_http_methods, require_POST
 
-from annotator import command_line, signin, team_inputs
+from annotator import signin, team_inputs
 from annotator.inputs import valid
 from annotator.views.base import safe
 from corpora.models import User
@@ -29,7 +29,7 @@ def _onwards(request: HttpRequest) -> HttpResponse:
 def _ways_in(request: HttpRequest, *, stale_link: bool = False) -> HttpResponse:
     passwords = accounts.with_passwords()
     linked = User.objects.filter(is_staff=True, is_active=True).exclude(pk__in=passwords)
-    command = command_line.for_visitor(request)
+    command = signin.command_for(request)
     context = {
         "command": command,
         "stale_link": stale_link,

@@ -11,7 +11,7 @@ from django.template.loader import render_to_string
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
-from annotator import command_line, links, signin, team_inputs
+from annotator import links, signin, team_inputs
 from annotator.inputs import valid
 from annotator.views.accounts import form_page, me
 from corpora.services import accounts, reset_keys
@@ -31,7 +31,7 @@ def change(request: HttpRequest) -> HttpResponse:
 @form_page
 def forgotten(request: HttpRequest) -> HttpResponse:
     if request.method != "POST" or not settings.EMAIL_HOST:
-        context = {"by_mail": bool(settings.EMAIL_HOST), "command": command_line.for_visitor(request)}
+        context = {"by_mail": bool(settings.EMAIL_HOST), "command": signin.command_for(request)}
         return render(request, "accounts/forgotten.html", context)
     email = valid(team_inputs.Email, request.POST)["email"]
     for user in accounts.reachable_at(email, signin.origin_of(request)):

@@ -30,7 +30,7 @@ LEFT_OUT = {
 # For the same reasons. They get their defaults; a named topic without a column is found again by its words.
 COLUMNS_LEFT_OUT = {
     "corpus": {"slug", "deleted"},
-    "topicstudy": {"file", "asked", "answered", "advice", "perplexity", "steps", "comparison"},
+    "topicstudy": {"file", "generation", "advice", "perplexity", "steps", "comparison"},
     "topic": {"column"},
 }
 

@@ -24,7 +24,7 @@ from corpora.services.exports import safe_name
 from corpora.services.uploads import too_large
 from models_engine.progress import Progress, no_progress
 
-OVER_THE_LIMITS = "This archive is over the limits on uploads. Restore it with `glossator unarchive --any-size`."
+OVER_THE_LIMITS = "This archive is over the limits on uploads. Restore it with the command `unarchive --any-size`."
 
 
 def _check_may_archive(access: Access) -> None:

@@ -9,7 +9,9 @@ from django.utils.text import slugify
 
 from corpora.access import Access, open_corpus
 from corpora.errors import Conflict, Refused
+from corpora.jobs import queue
 from corpora.models import Corpus, Document, Job, Layer, Membership, Role, User
+from corpora.models.teams import Invitation
 from corpora.services import learning, versions
 
 LOCAL_OWNER = "owner"
@@ -48,11 +50,10 @@ def change_corpus(access: Access, **values: Any) -> None:
 def delete_corpus(access: Access) -> None:
     """Moves it to the bin."""
     change_corpus(access, deleted=timezone.now())
-    jobs = Job.objects.filter(layer__corpus=access.corpus)
-    jobs.filter(state=Job.State.QUEUED).update(state=Job.State.CANCELLED)
-    jobs.filter(state=Job.State.RUNNING).update(cancel_requested=True)
-    # Restoring it must not publish it again unasked.
+    queue.stop(Job.objects.filter(layer__corpus=access.corpus))
+    # Restoring it must not let anyone in again unasked.
     access.corpus.reading_links.all().delete()
+    Invitation.objects.filter(corpus=access.corpus).delete()
 
 
 @transaction.atomic

@@ -6,7 +6,7 @@ from dataclasses import replace
 from django.db import transaction
 from django.db.models import Count, QuerySet
 
-from corpora.access import Access
+from corpora.access import Access, by_username
 from corpora.errors import Forbidden, Refused
 from corpora.models import Anchored, Annotation, Corpus, Layer, Membership, Role, Stretch, User
 from corpora.models.corpus import SHARED
@@ -25,7 +25,8 @@ def personal(corpus: Corpus, user: User) -> Layer:
 def work_in(access: Access, name: str) -> Access:
     """Moves a person to their own layer or to the shared one. Nobody works in someone else's."""
     access.require(Role.ANNOTATOR)
-    if name not in (SHARED, access.user.username):
+    name = SHARED if name.casefold() == SHARED else name
+    if name != SHARED and by_username(User.objects.all(), name) != access.user:
         raise Refused(f"You can work in the layer “{SHARED}” or in your own, “{access.user.username}”.")
     if name == SHARED and access.blind:
         raise Forbidden("You work blind in this corpus, until an owner opens the shared layer to you.")
@@ -36,7 +37,7 @@ def work_in(access: Access, name: str) -> Access:
 
 def open_by_name(access: Access, name: str) -> Access:
     """Like `Access.in_layer`, but a member who has no layer yet is given one, so that it can be imported into."""
-    member = access.corpus.memberships.filter(user__username=name, role__gte=Role.ANNOTATOR).first()
+    member = by_username(access.corpus.memberships.filter(role__gte=Role.ANNOTATOR), name, "user__username")
     if member and (access.can_compare or member.user == access.user):
         personal(access.corpus, member.user)
     return access.in_layer(name)
@@ -52,7 +53,7 @@ def to_compare(access: Access, names: Sequence[str] = ()) -> list[Layer]:
     """The named layers; without names, all the personal ones."""
     require_comparing(access)
     if names:
-        return [access.in_layer(name).layer for name in dict.fromkeys(names)]
+        return list(dict.fromkeys(access.in_layer(name).layer for name in names))
     return list(access.layers().exclude(owner=None))
 
 

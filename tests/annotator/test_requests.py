@@ -4,6 +4,7 @@ import json
 import re
 
 import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
 from django.test import Client
 
 from corpora.models import Annotation, Corpus
@@ -114,3 +115,13 @@ def test_titles_are_found_whatever_their_capitals(ada, owner):
     add_document(owner, "arma", title="Aeneid 1000")
     for page in ("?title=ἰλιάς", "?title=0%25", "d/options/?typed=ἰλιάς"):
         assert set(re.findall("ἸΛΙΆΣ|Aeneid", ada.get(f"/c/odes/{page}").text)) == {"ἸΛΙΆΣ"}
+
+
+@pytest.mark.parametrize("path", ["/api/corpora/odes/uploads/", "/c/odes/upload/"])
+def test_too_many_files_are_refused_with_the_limit(owner, settings, path):
+    settings.DATA_UPLOAD_MAX_NUMBER_FILES = 2
+    client = Client(enforce_csrf_checks=True, headers={"X-CSRFToken": "a" * 32})
+    client.force_login(owner.user)
+    client.cookies[settings.CSRF_COOKIE_NAME] = "a" * 32
+    response = client.post(path, {"files": [SimpleUploadedFile(f"{n}.txt", b"ode") for n in range(3)]})
+    assert (response.status_code, "Choose up to 2 files" in response.text) == (400, True)
