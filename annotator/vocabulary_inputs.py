@@ -6,11 +6,21 @@ from typing import Any, NamedTuple
 from rest_framework import serializers as fields
 
 from annotator.inputs import number, optional_number, optional_text
+from annotator.shared_fields import Visible, revision
 from corpora.formats.concepts import LANGUAGE_TAG, URI
 from corpora.models.vocabularies import Label, SubjectSettings
 from corpora.services import concepts, subjects, vocabularies
 
 LONGEST_PREVIEW = 5000
+LONGEST_DEFINITION = 10_000
+
+
+def _saying(sentence: str, *codes: str) -> Any:
+    return dict.fromkeys(codes, sentence)
+
+
+def _concept(label: str) -> fields.IntegerField:
+    return number(label=label, error_messages=_saying("Choose a concept.", "required", "null", "invalid"))
 
 
 class Dial(NamedTuple):
@@ -50,17 +60,23 @@ DIALS = {
 
 
 class LanguageTag(fields.RegexField):
-    def __init__(self) -> None:
-        messages: Any = {"invalid": "Give a language tag, such as en or grc."}
+    def __init__(self, default: str | None = "") -> None:
+        messages = _saying("Give a language tag, such as en or grc.", "invalid", "max_length")
         pattern = rf"\A{LANGUAGE_TAG.pattern}\Z"
-        super().__init__(pattern, default="", allow_blank=True, max_length=40, error_messages=messages)
+        super().__init__(
+            pattern, label="Language", default=default, allow_blank=True, max_length=40, error_messages=messages
+        )
 
     def to_internal_value(self, data: Any) -> str:
         return super().to_internal_value(data).lower()
 
 
 class VocabularyUpload(fields.Serializer):
-    files = fields.ListField(child=fields.FileField(allow_empty_file=True), allow_empty=False)
+    files = fields.ListField(
+        child=fields.FileField(allow_empty_file=True),
+        allow_empty=False,
+        error_messages=_saying("Choose at least one file.", "required", "empty"),
+    )
     language = LanguageTag()
 
 
@@ -78,23 +94,42 @@ class ConceptFilters(fields.Serializer):
 
 
 class NewConcept(fields.Serializer):
-    name = fields.CharField(max_length=500)
+    name = Visible("Give the concept a name.", label="Name", max_length=500)
     language = LanguageTag()
-    uri = fields.RegexField(rf"\A{URI.pattern}\Z", required=False, allow_blank=True, max_length=2000)
-    synonyms = fields.ListField(child=fields.CharField(max_length=500), required=False, max_length=200)
-    definition = optional_text(10_000)
+    uri = fields.RegexField(
+        rf"\A{URI.pattern}\Z",
+        label="URI",
+        required=False,
+        allow_blank=True,
+        max_length=2000,
+        error_messages=_saying(
+            "A URI begins like https:// or urn: and has no spaces. Leave it empty if there is none.", "invalid"
+        ),
+    )
+    synonyms = fields.ListField(
+        label="Synonyms", child=Visible("One of the synonyms is empty.", max_length=500), required=False, max_length=200
+    )
+    definition = fields.CharField(label="Definition", required=False, allow_blank=True, max_length=LONGEST_DEFINITION)
     broader = optional_number()
 
 
+class Definition(fields.Serializer):
+    definition = fields.CharField(
+        label="Definition", allow_blank=True, max_length=LONGEST_DEFINITION, help_text="An empty one takes it away."
+    )
+    language = LanguageTag(default=None)
+    revision = revision()
+
+
 class NewLabel(fields.Serializer):
-    text = fields.CharField(max_length=500)
+    text = Visible("Type the label.", label="Label", max_length=500)
     language = LanguageTag()
     kind = fields.ChoiceField(Label.Kind.choices, default=Label.Kind.ALTERNATIVE.value)
 
 
 class RelationInput(fields.Serializer):
     relation = fields.ChoiceField(concepts.RELATIONS, help_text="What the other concept is to this one.")
-    other = number()
+    other = _concept("The concept")
 
 
 def _finite(value: float) -> None:
@@ -110,7 +145,7 @@ class WeightsInput(fields.Serializer):
     def get_fields(self) -> dict[str, Any]:
         return super().get_fields() | {
             name: fields.FloatField(
-                min_value=low, max_value=high, required=False, validators=[_finite], help_text=label
+                min_value=low, max_value=high, required=False, validators=[_finite], label=label, help_text=label
             )
             for dials in DIALS.values()
             for name, label, low, high, _ in dials
@@ -122,21 +157,29 @@ class SubjectSettingsInput(WeightsInput):
 
 
 class PreviewInput(WeightsInput):
-    text = fields.CharField(max_length=LONGEST_PREVIEW)
+    text = fields.CharField(label="Passage", max_length=LONGEST_PREVIEW)
     structure = fields.ChoiceField(list(subjects.STRUCTURES), required=False, allow_blank=True)
 
 
 class Keywords(fields.Serializer):
-    keywords = fields.ListField(child=fields.CharField(max_length=200), help_text="A star stands for any letters.")
+    keywords = fields.ListField(
+        label="Keywords",
+        child=Visible("One of the keywords is empty.", max_length=200),
+        help_text="A star stands for any letters.",
+    )
     inflected = fields.BooleanField(default=True)
 
 
+class ClassChange(Keywords):
+    revision = revision()
+
+
 class NewClass(Keywords):
-    name = fields.CharField(max_length=500)
+    name = Visible("Give the class a name.", label="Name", max_length=500)
 
 
 class ClassFromConcept(fields.Serializer):
-    concept = number()
+    concept = _concept("Concept")
     narrower = fields.BooleanField(default=True, help_text="Take the labels of the narrower concepts too.")
 
 

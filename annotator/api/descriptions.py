@@ -6,6 +6,7 @@ from rest_framework import serializers
 from annotator import inputs
 from annotator.api import outputs
 from annotator.api.base import CorpusView, endpoint
+from annotator.description_inputs import Renaming
 from corpora.models import Decision, Description
 from corpora.services import descriptions, places
 from corpora.services.descriptions import Wording
@@ -17,21 +18,31 @@ class Typed(serializers.Serializer):
     text = inputs.optional_text(10_000)
 
 
+class EditableDescription(outputs.Description):
+    revision = serializers.SerializerMethodField()
+
+    class Meta(outputs.Description.Meta):
+        fields = [*outputs.Description.Meta.fields, "revision"]
+
+    def get_revision(self, row: Description) -> str:
+        return descriptions.revision_of(row)
+
+
 class Descriptions(CorpusView):
-    @endpoint("List descriptions, or complete a wording", query=Typed, lists=outputs.Description)
+    @endpoint("List descriptions, or complete a wording", query=Typed, lists=EditableDescription)
     def get(self, data: dict[str, Any]) -> QuerySet[Description]:
         layer = self.access.layer
         return descriptions.with_counts(layer, descriptions.matching(layer, data.get("text", "")))
 
-    @endpoint("List a description before using it", body=inputs.WordingInput, returns=outputs.Description, status=201)
+    @endpoint("List a description before using it", body=inputs.WordingInput, returns=EditableDescription, status=201)
     def post(self, wording: Wording) -> Description:
         return descriptions.add_to_list(self.access, wording)
 
 
 class OneDescription(CorpusView):
-    @endpoint("Rename a description", body=inputs.WordingInput, returns=outputs.Description)
-    def patch(self, wording: Wording, pk: int) -> Description:
-        return descriptions.rename(self.access, descriptions.get(self.access, pk), wording)
+    @endpoint("Rename a description", body=Renaming, returns=EditableDescription)
+    def patch(self, renaming: tuple[Wording, str | None], pk: int) -> Description:
+        return descriptions.rename(self.access, descriptions.get(self.access, pk), *renaming)
 
 
 class Merge(CorpusView):

@@ -31,24 +31,39 @@ class OneDictionary(CorpusView):
         dictionaries.delete(self.access, dictionaries.get(self.access, pk))
 
 
+class EditableEntry(outputs.Entry):
+    revision = serializers.SerializerMethodField()
+
+    class Meta(outputs.Entry.Meta):
+        fields = [*outputs.Entry.Meta.fields, "revision"]
+
+    def get_revision(self, row: Entry) -> str:
+        return dictionaries.revision_of(row)
+
+
 class Browse(serializers.Serializer):
     start = inputs.optional_text()
 
 
 class Entries(CorpusView):
-    @endpoint("Browse a dictionary from a headword on", query=Browse, lists=outputs.Entry)
+    @endpoint("Browse a dictionary from a headword on", query=Browse, lists=EditableEntry)
     def get(self, data: dict[str, Any], pk: int) -> QuerySet[Entry]:
         return dictionaries.browse(dictionaries.get(self.access, pk), **data)
 
-    @endpoint("Add an entry", body=dictionary_inputs.EntryInput, returns=outputs.Entry, status=201)
+    @endpoint("Add an entry", body=dictionary_inputs.EntryInput, returns=EditableEntry, status=201)
     def post(self, entry: EntryData, pk: int) -> Entry:
         return dictionaries.save_entry(self.access, dictionaries.get(self.access, pk), entry)
 
 
 class OneEntry(CorpusView):
-    @endpoint("Correct an entry", body=dictionary_inputs.EntryInput, returns=outputs.Entry)
-    def put(self, data: EntryData, pk: int, entry: int) -> Entry:
-        return dictionaries.save_entry(self.access, dictionaries.get(self.access, pk), data, entry)
+    @endpoint("Correct an entry", body=dictionary_inputs.EntryChange, returns=EditableEntry)
+    def put(self, change: tuple[EntryData, str | None], pk: int, entry: int) -> Entry:
+        data, revision = change
+        return dictionaries.save_entry(self.access, dictionaries.get(self.access, pk), data, entry, revision)
+
+    @endpoint("Delete an entry", query=dictionary_inputs.EntryRevision)
+    def delete(self, seen: dict[str, Any], pk: int, entry: int) -> None:
+        dictionaries.delete_entry(self.access, dictionaries.get(self.access, pk), entry, **seen)
 
 
 class References(CorpusView):

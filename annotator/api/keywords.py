@@ -17,10 +17,14 @@ from corpora.services import concepts, keywords, senses
 class KeywordClass(fields.ModelSerializer):
     name = fields.CharField(source="description.label")
     keywords = fields.ListField(child=fields.CharField())
+    revision = fields.SerializerMethodField()
 
     class Meta:
         model = models.KeywordClass
-        fields = ["id", "name", "description", "keywords", "inflected"]
+        fields = ["id", "name", "description", "keywords", "inflected", "revision"]
+
+    def get_revision(self, row: models.KeywordClass) -> str:
+        return keywords.revision_of(row)
 
 
 class Sense(fields.Serializer):
@@ -57,7 +61,7 @@ class Gather(CorpusView):
 
 
 class OneClass(CorpusView):
-    @endpoint("Change a class's keywords", body=inputs.Keywords, returns=KeywordClass)
+    @endpoint("Change a class's keywords", body=inputs.ClassChange, returns=KeywordClass)
     def put(self, data: dict[str, Any], pk: int) -> models.KeywordClass:
         return keywords.change(self.access, keywords.get(self.access, pk), **data)
 

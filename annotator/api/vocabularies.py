@@ -13,7 +13,7 @@ from annotator.api.base import CorpusView, endpoint
 from corpora.access import Access
 from corpora.models import Job
 from corpora.models import vocabularies as models
-from corpora.services import concepts, margin, subjects, uploads, vocabularies
+from corpora.services import concepts, definitions, margin, subjects, uploads, vocabularies
 
 
 class Vocabulary(fields.ModelSerializer):
@@ -39,6 +39,8 @@ class ConceptLabel(fields.ModelSerializer):
 class ConceptInFull(Concept):
     labels = ConceptLabel(many=True)
     notes = fields.ListField(child=fields.CharField())
+    definitions = fields.DictField(child=fields.CharField(), help_text="By language tag.")
+    revision = fields.CharField(help_text="Of the definitions.")
     broader = fields.ListField(child=fields.IntegerField())
     narrower = fields.ListField(child=fields.IntegerField())
     related = fields.ListField(child=fields.IntegerField())
@@ -76,7 +78,9 @@ def _in_full(access: Access, pk: int) -> dict[str, Any]:
     return {
         **Concept(concept).data,
         "labels": ConceptLabel(concept.labels.order_by("id"), many=True).data,
-        "notes": concepts.notes(concept),
+        "notes": definitions.notes(concept),
+        "definitions": {tag: text for tag, text in definitions.by_language(concept).items() if text},
+        "revision": definitions.revision_of(concept),
         **{r: list(concepts.neighbours(access, concept, r).values_list("pk", flat=True)) for r in concepts.RELATIONS},
     }
 
@@ -126,6 +130,11 @@ class Concepts(CorpusView):
 class OneConcept(CorpusView):
     @endpoint("Get a concept", returns=ConceptInFull)
     def get(self, pk: int) -> dict[str, Any]:
+        return _in_full(self.access, pk)
+
+    @endpoint("Change a concept's definition", body=inputs.Definition, returns=ConceptInFull)
+    def patch(self, data: dict[str, Any], pk: int) -> dict[str, Any]:
+        definitions.define(self.access, concepts.get(self.access, pk), **data)
         return _in_full(self.access, pk)
 
     @endpoint("Remove a concept from its vocabulary")

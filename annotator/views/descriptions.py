@@ -5,6 +5,8 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
 from annotator import inputs
+from annotator.description_inputs import Renaming
+from annotator.views.announcing import announcing
 from annotator.views.base import announce, back, in_corpus, paged, quoted, show, url
 from corpora.access import Access
 from corpora.models import Description, Page, Suggestion
@@ -16,8 +18,8 @@ BACKGROUND_PAGES = 30
 @in_corpus("GET", "POST")
 def index(request: HttpRequest, access: Access) -> HttpResponse:
     if request.method == "POST":
-        descriptions.add_to_list(access, inputs.valid(inputs.WordingInput, request.POST))
-        announce(request, access.decisions()[0])
+        with announcing(request, access):
+            descriptions.add_to_list(access, inputs.valid(inputs.WordingInput, request.POST))
         return back(request, access)
     typed, by_count = request.GET.get("text", ""), request.GET.get("order") == "count"
     found = descriptions.matching(access.layer, typed)
@@ -46,6 +48,7 @@ def description(request: HttpRequest, access: Access, pk: int) -> HttpResponse:
         access,
         "descriptions/one.html",
         description=shown,
+        revision=descriptions.revision_of(shown),
         page=page,
         rows=quoted(list(page)),
         suggested=suggested,
@@ -72,8 +75,8 @@ def options(request: HttpRequest, access: Access) -> HttpResponse:
 
 @in_corpus("POST")
 def rename(request: HttpRequest, access: Access, pk: int) -> HttpResponse:
-    renamed = descriptions.rename(access, descriptions.get(access, pk), inputs.valid(inputs.WordingInput, request.POST))
-    announce(request, access.decisions()[0])
+    with announcing(request, access):
+        renamed = descriptions.rename(access, descriptions.get(access, pk), *inputs.valid(Renaming, request.POST))
     return redirect(url(access, "description", renamed.pk))
 
 

@@ -1,9 +1,9 @@
-from django.contrib import messages
-from django.db.models import Count
+from django.db.models import Count, Q
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
-from annotator import dictionary_inputs, inputs
+from annotator import dictionary_inputs, inputs, typed_lists
+from annotator.views.announcing import announcing
 from annotator.views.base import back, in_corpus, paged, show, url
 from corpora.access import Access, one
 from corpora.services import dictionaries
@@ -12,9 +12,12 @@ from corpora.services import dictionaries
 @in_corpus("GET", "POST")
 def index(request: HttpRequest, access: Access) -> HttpResponse:
     if request.method == "POST":
-        started = dictionaries.named(access, inputs.valid(dictionary_inputs.Name, request.POST)["name"])
+        with announcing(request, access):
+            started = dictionaries.named(access, inputs.valid(dictionary_inputs.Name, request.POST)["name"])
         return redirect(url(access, "dictionary", started.pk))
-    listed = access.corpus.dictionaries.annotate(entry_count=Count("entries")).order_by("name")
+    listed = access.corpus.dictionaries.annotate(entry_count=Count("entries", filter=Q(entries__active=True))).order_by(
+        "name"
+    )
     return show(
         request, access, "dictionaries/index.html", rows=[(row, dictionaries.references(row).count()) for row in listed]
     )
@@ -40,36 +43,52 @@ def entry(request: HttpRequest, access: Access, pk: int, entry: int | None = Non
     book = dictionaries.get(access, pk)
     if request.method == "POST":
         form = request.POST.copy()
-        form.setlist("forms", [part for part in form.get("forms", "").split(",") if part.strip()])
-        saved = dictionaries.save_entry(access, book, inputs.valid(dictionary_inputs.EntryInput, form), entry)
-        messages.success(request, f"Saved “{saved.headword}”.")
+        form.setlist("forms", typed_lists.split(form.get("forms", "")))
+        data, revision = inputs.valid(dictionary_inputs.EntryChange, form)
+        with announcing(request, access):
+            saved = dictionaries.save_entry(access, book, data, entry, revision)
         return redirect(url(access, "dictionary", pk, start=saved.headword))
-    shown = one(book.entries.all(), pk=entry) if entry else {"headword": request.GET.get("headword", "")}
-    return show(request, access, "dictionaries/entry.html", dictionary=book, entry=shown)
+    if not entry:
+        blank = {"headword": request.GET.get("headword", "")}
+        return show(request, access, "dictionaries/entry.html", dictionary=book, entry=blank)
+    shown = one(book.entries.all(), pk=entry)
+    seen = {"forms": typed_lists.join(shown.other_forms), "revision": dictionaries.revision_of(shown)}
+    return show(request, access, "dictionaries/entry.html", dictionary=book, entry=shown, **seen)
+
+
+@in_corpus("POST")
+def delete_entry(request: HttpRequest, access: Access, pk: int, entry: int) -> HttpResponse:
+    seen = inputs.valid(dictionary_inputs.EntryRevision, request.POST)
+    with announcing(request, access):
+        deleted = dictionaries.delete_entry(access, dictionaries.get(access, pk), entry, **seen)
+    return redirect(url(access, "dictionary", pk, start=deleted.headword))
 
 
 @in_corpus("POST")
 def rename(request: HttpRequest, access: Access, pk: int) -> HttpResponse:
-    dictionaries.rename(
-        access, dictionaries.get(access, pk), inputs.valid(dictionary_inputs.Name, request.POST)["name"]
-    )
+    name = inputs.valid(dictionary_inputs.Name, request.POST)["name"]
+    with announcing(request, access):
+        dictionaries.rename(access, dictionaries.get(access, pk), name)
     return back(request, access)
 
 
 @in_corpus("POST")
 def delete(request: HttpRequest, access: Access, pk: int) -> HttpResponse:
-    dictionaries.delete(access, dictionaries.get(access, pk))
+    with announcing(request, access):
+        dictionaries.delete(access, dictionaries.get(access, pk))
     return redirect(url(access, "dictionaries"))
 
 
 @in_corpus("POST")
 def refer(request: HttpRequest, access: Access, pk: int) -> HttpResponse:
     document = access.document(inputs.valid(inputs.Target, request.POST)["id"])
-    dictionaries.refer_to(access, dictionaries.get(access, pk), document)
+    with announcing(request, access):
+        dictionaries.refer_to(access, dictionaries.get(access, pk), document)
     return back(request, access)
 
 
 @in_corpus("POST")
 def drop_reference(request: HttpRequest, access: Access, pk: int, reference: int) -> HttpResponse:
-    dictionaries.drop_reference(access, dictionaries.get(access, pk), reference)
+    with announcing(request, access):
+        dictionaries.drop_reference(access, dictionaries.get(access, pk), reference)
     return back(request, access)

@@ -2,31 +2,33 @@
 
 from typing import Any
 
-from django.contrib import messages
 from django.db.models import Count
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
+from annotator import typed_lists
 from annotator import vocabulary_inputs as inputs
 from annotator.inputs import valid
+from annotator.views.announcing import announcing, arrived
 from annotator.views.base import announce, back, in_corpus, paged, show, to_job, url
 from corpora.access import Access, one
-from corpora.formats.term_table import split_list
 from corpora.services import concepts, keywords, places, senses, vocabularies, worklist
 
 EXAMPLES = 3
 
 
 def _form(request: HttpRequest) -> dict[str, Any]:
-    lines = request.POST.get("keywords", "").splitlines()
-    listed = [keyword for line in lines for keyword in split_list(line)]
+    listed = typed_lists.split(request.POST.get("keywords", ""))
     return request.POST.dict() | {"keywords": listed, "inflected": "inflected" in request.POST}
 
 
 @in_corpus("GET", "POST")
 def index(request: HttpRequest, access: Access) -> HttpResponse:
     if request.method == "POST":
-        return _made(request, access, keywords.create(access, **valid(inputs.NewClass, _form(request))))
+        with announcing(request, access):
+            keywords.create(access, **valid(inputs.NewClass, _form(request)))
+        return redirect(url(access, "keywords"))
+    arrived(request, access)
     page = paged(request, keywords.classes_of(access.corpus.pk))
     counts = [
         dict(rows.values_list("description").annotate(count=Count("*")))
@@ -37,7 +39,10 @@ def index(request: HttpRequest, access: Access) -> HttpResponse:
         access,
         "keywords/index.html",
         page=page,
-        rows=[(row, *(own.get(row.description_id, 0) for own in counts)) for row in page],
+        rows=[
+            (row, typed_lists.join(row.keywords[:20]), *(own.get(row.description_id, 0) for own in counts))
+            for row in page
+        ],
         has_vocabulary=access.corpus.vocabularies.exists(),
         has_classless=keywords.classless_windows(access).exists(),
         language_unknown=vocabularies.language_unknown(access),
@@ -45,28 +50,28 @@ def index(request: HttpRequest, access: Access) -> HttpResponse:
     )
 
 
-def _made(request: HttpRequest, access: Access, row: Any) -> HttpResponse:
-    messages.success(request, f"Looking for the keywords of “{row}”.")
-    return redirect(url(access, "keywords"))
-
-
 @in_corpus("POST")
 def from_concept(request: HttpRequest, access: Access) -> HttpResponse:
     data = valid(inputs.ClassFromConcept, request.POST.dict() | {"narrower": "narrower" in request.POST})
     concept = concepts.get(access, data["concept"])
-    return _made(request, access, keywords.from_concept(access, concept, narrower=data["narrower"]))
+    with announcing(request, access):
+        keywords.from_concept(access, concept, narrower=data["narrower"])
+    return redirect(url(access, "keywords"))
 
 
 @in_corpus("POST")
 def gather(request: HttpRequest, access: Access) -> HttpResponse:
-    return to_job(access, keywords.request_gathering(access), url(access, "keywords"))
+    job = keywords.request_gathering(access)
+    return to_job(access, job, url(access, "keywords", arrived=job.pk))
 
 
 @in_corpus("GET", "POST")
 def keyword_class(request: HttpRequest, access: Access, pk: int) -> HttpResponse:
     row = keywords.get(access, pk)
     if request.method == "POST":
-        return _made(request, access, keywords.change(access, row, **valid(inputs.Keywords, _form(request))))
+        with announcing(request, access):
+            keywords.change(access, row, **valid(inputs.ClassChange, _form(request)))
+        return redirect(url(access, "keywords"))
     job = senses.latest(access, row)
     groups = senses.groups(access, row, job) if job else []
     shown = worklist.load([pk for group in groups for pk in group["suggestions"][:EXAMPLES]])
@@ -75,12 +80,23 @@ def keyword_class(request: HttpRequest, access: Access, pk: int) -> HttpResponse
     for group in groups:
         group["examples"] = [examples[pk] for pk in group["suggestions"][:EXAMPLES] if pk in examples]
     waiting = senses.open_hits(access).filter(description=row.description_id).count()
-    return show(request, access, "keywords/one.html", row=row, job=job, groups=groups, waiting=waiting)
+    return show(
+        request,
+        access,
+        "keywords/one.html",
+        row=row,
+        job=job,
+        groups=groups,
+        waiting=waiting,
+        typed=typed_lists.join(row.keywords),
+        revision=keywords.revision_of(row),
+    )
 
 
 @in_corpus("POST")
 def remove(request: HttpRequest, access: Access, pk: int) -> HttpResponse:
-    keywords.remove(access, keywords.get(access, pk))
+    with announcing(request, access):
+        keywords.remove(access, keywords.get(access, pk))
     return redirect(url(access, "keywords"))
 
 

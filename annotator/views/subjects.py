@@ -2,12 +2,12 @@
 
 from typing import Any
 
-from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
 from annotator import vocabulary_inputs as inputs
 from annotator.inputs import valid
+from annotator.views.announcing import announcing
 from annotator.views.base import back, in_corpus, paged, show, url
 from corpora.access import Access
 from corpora.models import Suggestion
@@ -29,8 +29,8 @@ def _form(request: HttpRequest) -> dict[str, Any]:
 @in_corpus("GET", "POST")
 def weights(request: HttpRequest, access: Access) -> HttpResponse:
     if request.method == "POST":
-        subjects.change(access, **valid(inputs.SubjectSettingsInput, _form(request)))
-        messages.success(request, "Saved. The suggestions are being made again.")
+        with announcing(request, access):
+            subjects.change(access, **valid(inputs.SubjectSettingsInput, _form(request)))
         return redirect(url(access, "subject-weights")) if "unit" in request.POST else back(request, access)
     current = Weights() if "defaults" in request.GET else subjects.weights_of(access.corpus)
     page = paged(request, subjects.shared_terms(access), 20)

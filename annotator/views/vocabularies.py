@@ -2,19 +2,19 @@
 
 from typing import Any
 
-from django.contrib import messages
-from django.db.models import Count
+from django.db.models import Count, Q
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
+from annotator import typed_lists
 from annotator import vocabulary_inputs as inputs
 from annotator.inputs import Target, valid
+from annotator.views.announcing import announcing, arrived
 from annotator.views.base import back, in_corpus, paged, quoted, show, to_job, url
 from corpora.access import Access
-from corpora.formats.term_table import split_list
 from corpora.models import Job, Suggestion
 from corpora.models.vocabularies import Label
-from corpora.services import concepts, uploads, vocabularies
+from corpora.services import concepts, definitions, uploads, vocabularies
 
 BRANCHES = 50
 MOST_NEIGHBOURS = 60
@@ -26,7 +26,7 @@ def index(request: HttpRequest, access: Access) -> HttpResponse:
     page = paged(request, concepts.browse(access, **filters), BRANCHES)
     if "Branch" in request.headers:
         return show(request, access, "vocabularies/branch.html", page=page, under=filters.get("under"))
-    upload = access.jobs().filter(task="upload-vocabulary", state=Job.State.DONE).first()
+    job = arrived(request, access)
     return show(
         request,
         access,
@@ -34,19 +34,24 @@ def index(request: HttpRequest, access: Access) -> HttpResponse:
         page=page,
         typed=filters.get("text", ""),
         parent=filters.get("under") and concepts.get(access, filters["under"]),
-        vocabularies=access.corpus.vocabularies.annotate(size=Count("concepts")).order_by("id"),
-        arrivals=upload.result["arrivals"] if upload and request.GET.get("arrived") == str(upload.pk) else [],
+        vocabularies=access.corpus.vocabularies.annotate(
+            size=Count("concepts", filter=Q(concepts__active=True))
+        ).order_by("id"),
+        arrivals=job.result.get("arrivals", []) if job else [],
         namesakes=concepts.namesakes(access) if access.can_edit and not request.GET.keys() - {"arrived"} else [],
         language_unknown=vocabularies.language_unknown(access),
         formats=[(name, label) for name, (label, _, _) in vocabularies.FORMATS.items()],
     )
 
 
+def _back_after(access: Access, job: Job) -> HttpResponse:
+    return to_job(access, job, url(access, "vocabulary", arrived=job.pk))
+
+
 @in_corpus("POST")
 def upload(request: HttpRequest, access: Access) -> HttpResponse:
     data = valid(inputs.VocabularyUpload, {"files": request.FILES.getlist("files")})
-    job = uploads.receive(access, data["files"], purpose="vocabulary")
-    return to_job(access, job, url(access, "vocabulary", arrived=job.pk))
+    return _back_after(access, uploads.receive(access, data["files"], purpose="vocabulary"))
 
 
 @in_corpus("POST")
@@ -59,12 +64,12 @@ def change(request: HttpRequest, access: Access, pk: int) -> HttpResponse:
     job = vocabularies.request_change(
         access, vocabularies.get(access, pk), **valid(inputs.VocabularyChange, request.POST)
     )
-    return to_job(access, job, url(access, "vocabulary"))
+    return _back_after(access, job)
 
 
 @in_corpus("POST")
 def remove(request: HttpRequest, access: Access, pk: int) -> HttpResponse:
-    return to_job(access, vocabularies.request_removal(access, vocabularies.get(access, pk)), url(access, "vocabulary"))
+    return _back_after(access, vocabularies.request_removal(access, vocabularies.get(access, pk)))
 
 
 @in_corpus("POST")
@@ -82,8 +87,10 @@ def options(request: HttpRequest, access: Access) -> HttpResponse:
 @in_corpus("POST")
 def add(request: HttpRequest, access: Access) -> HttpResponse:
     form = request.POST.copy()
-    form.setlist("synonyms", split_list(form.get("synonyms", "")))
-    return redirect(url(access, "concept", concepts.add(access, **valid(inputs.NewConcept, form)).pk))
+    form.setlist("synonyms", typed_lists.split(form.get("synonyms", "")))
+    with announcing(request, access):
+        added = concepts.add(access, **valid(inputs.NewConcept, form))
+    return redirect(url(access, "concept", added.pk))
 
 
 @in_corpus()
@@ -99,7 +106,9 @@ def concept(request: HttpRequest, access: Access, pk: int) -> HttpResponse:
         access,
         "vocabularies/concept.html",
         concept=shown,
-        notes=concepts.notes(shown),
+        notes=definitions.notes(shown),
+        definitions=definitions.by_language(shown).items(),
+        revision=definitions.revision_of(shown),
         labels=shown.labels.order_by("language", "-kind", "id"),
         kinds=Label.Kind.choices,
         neighbours=neighbours,
@@ -111,22 +120,29 @@ def concept(request: HttpRequest, access: Access, pk: int) -> HttpResponse:
 
 @in_corpus("POST")
 def remove_concept(request: HttpRequest, access: Access, pk: int) -> HttpResponse:
-    shown = concepts.get(access, pk)
-    message = f"Removed “{shown}” from the vocabulary. Passages that have it keep it."
-    concepts.remove(access, shown)
-    messages.success(request, message)
+    with announcing(request, access):
+        concepts.remove(access, concepts.get(access, pk))
     return redirect(url(access, "vocabulary"))
 
 
 @in_corpus("POST")
+def define(request: HttpRequest, access: Access, pk: int) -> HttpResponse:
+    with announcing(request, access):
+        definitions.define(access, concepts.get(access, pk), **valid(inputs.Definition, request.POST))
+    return back(request, access)
+
+
+@in_corpus("POST")
 def add_label(request: HttpRequest, access: Access, pk: int) -> HttpResponse:
-    concepts.add_label(access, concepts.get(access, pk), **valid(inputs.NewLabel, request.POST))
+    with announcing(request, access):
+        concepts.add_label(access, concepts.get(access, pk), **valid(inputs.NewLabel, request.POST))
     return back(request, access)
 
 
 @in_corpus("POST")
 def remove_label(request: HttpRequest, access: Access, pk: int) -> HttpResponse:
-    concepts.remove_label(access, concepts.get(access, pk), valid(Target, request.POST)["id"])
+    with announcing(request, access):
+        concepts.remove_label(access, concepts.get(access, pk), valid(Target, request.POST)["id"])
     return back(request, access)
 
 
@@ -134,5 +150,6 @@ def remove_label(request: HttpRequest, access: Access, pk: int) -> HttpResponse:
 def relate(request: HttpRequest, access: Access, pk: int) -> HttpResponse:
     data = valid(inputs.RelationInput, request.POST)
     other = concepts.get(access, data["other"])
-    concepts.relate(access, concepts.get(access, pk), data["relation"], other, holds="remove" not in request.POST)
+    with announcing(request, access):
+        concepts.relate(access, concepts.get(access, pk), data["relation"], other, holds="remove" not in request.POST)
     return back(request, access)

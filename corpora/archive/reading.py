@@ -19,12 +19,14 @@ from django.core.exceptions import ValidationError
 from django.db import models
 
 from corpora.archive import FORMAT, MANIFEST, VERSION
-from corpora.archive.shapes import SHAPES, Change, checker, is_number, is_text
+from corpora.archive.shapes import SHAPES, checker, is_number, is_text
 from corpora.archive.tables import Table, columns, name_of, tables
 from corpora.formats import limits
 from corpora.formats.archives import read_member
 from corpora.formats.edition import FormatError
 from corpora.models import Corpus, Decision, Layer, Layout, Page, Source, Version
+from corpora.services.changes import Change, model_of
+from corpora.services.plans import PLANNED
 
 Row = dict[str, Any]
 MOST_PEOPLE = 1000
@@ -168,6 +170,8 @@ class Renumbering:
                     self._shown(suggestion)
             for change in row["changes"] if model is Decision else ():
                 self._change(change)
+                if row["part"] and model_of(change) not in PLANNED:
+                    raise damaged("its history changes something that no decision can")
 
     def _shown(self, suggestion: dict[str, Any]) -> None:
         for name in _IDS_IN_SHOWN:

@@ -6,17 +6,11 @@ from types import UnionType
 from typing import Any, Literal, TypedDict, Union, get_args, get_origin, get_type_hints, is_typeddict
 
 from corpora.formats.edition import Block, Mark, Section
+from corpora.services.changes import Change
 from corpora.services.shown import Shown
 from models_engine.spans import Span
 
 Check = Callable[[Any], bool]
-
-
-class Change(TypedDict):
-    model: str
-    ids: list[int]
-    before: dict
-    after: dict
 
 
 class Candidate(TypedDict):
@@ -31,6 +25,7 @@ SHAPES: dict[str, Any] = {
     "block_rows": list[Block],
     "candidates": list[Candidate],
     "changes": list[Change],
+    "definitions": dict[str, str],
     "keyword": Span,
     "keywords": list[str],
     "lemma": Span,
@@ -39,7 +34,7 @@ SHAPES: dict[str, Any] = {
     "passages": list[tuple[int, int, int]],
     "sections": list[Section],
     "shown": Shown | list[Shown],
-    "statements": list[tuple[str, str, str, str]],
+    "statements": list[tuple[str, str, str, str] | tuple[str, str, str, str, str]],
     "triple": tuple[str, str, str],
     "unheaded": list[tuple[int, str]],
     "weights": dict[str, float],
@@ -75,7 +70,7 @@ def checker(shape: Any) -> Check:
     if origin is list:
         return lambda value: type(value) is list and all(map(checks[0], value))
     if origin is dict:
-        return lambda value: type(value) is dict and all(map(checks[1], value.values()))
+        return lambda value: type(value) is dict and all(map(is_text, value)) and all(map(checks[1], value.values()))
     if origin is tuple:
         return lambda value: (
             type(value) is list

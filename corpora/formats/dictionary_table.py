@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 
+from corpora.formats.concepts import is_blank
 from corpora.formats.edition import EntryData, File, FormatError
 from corpora.formats.tables import read_table
 from models_engine.tokens import WORD, fold
@@ -37,7 +38,7 @@ _BETWEEN_FORMS = re.compile(r"[,;/|\n，、]")
 def read(file: File) -> list[EntryData]:
     rows = read_table(file, COLUMNS, required=["headword"], headless=["headword", "definition"])
     for line, cells in rows:
-        if not cells["headword"] and cells["definition"]:
+        if is_blank(cells["headword"]) and not is_blank(cells["definition"]):
             raise FormatError("This entry has a definition but no headword.", line)
     entries = [cells for _, cells in rows if WORD.search(cells["headword"]) or cells["definition"]]
     if not any(cells["definition"] for cells in entries):

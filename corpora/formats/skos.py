@@ -27,6 +27,7 @@ from corpora.formats.concepts import (
     LabelData,
     Statement,
     VocabularyData,
+    is_blank,
     mint_uri,
 )
 from corpora.formats.decoding import decode, json_values, unify_line_ends
@@ -96,7 +97,7 @@ def read(file: File) -> VocabularyData:
     notes = [f"Left out {what}: {number:,}." for what, number in left_out.items() if number]
     scheme = next((node for node, own in types.items() if SKOS + "ConceptScheme" in own and _is_uri(node)), None)
     titles = (str(title) for predicate in _TITLES for title in subjects.get(scheme, {}).get(predicate, ()))
-    name = next(titles, name)
+    name = next((title for title in titles if not is_blank(title)), name)
     check_strings("The vocabulary’s name", name, str(scheme))
     return VocabularyData(name, str(scheme or mint_uri("vocabulary", name)), list(usable.values()), notes)
 
@@ -134,7 +135,7 @@ def _labels(values: Iterable[Any], kind: str) -> list[LabelData]:
     return [
         LabelData(" ".join(value.split()), (value.language or "").lower()[:40], kind)
         for value in values
-        if isinstance(value, Literal) and value.strip()
+        if isinstance(value, Literal) and not is_blank(value)
     ]
 
 

@@ -7,6 +7,7 @@ from pathlib import PurePosixPath
 
 from corpora.formats.concepts import (
     ALTERNATIVE,
+    DEFINITION,
     LANGUAGE_TAG,
     SKOS,
     URI,
@@ -14,6 +15,7 @@ from corpora.formats.concepts import (
     LabelData,
     Statement,
     VocabularyData,
+    is_blank,
     mint_uri,
 )
 from corpora.formats.edition import File, FormatError
@@ -40,21 +42,26 @@ _TAGGED = re.compile(rf"(.+?)\s*@({LANGUAGE_TAG.pattern})")
 def read(file: File) -> VocabularyData:
     rows = read_table(file, COLUMNS, required=["term"], headless=["term", "synonyms", "parents"])
     table = _Table()
-    termed = [(row, table.add(row)) for row in rows if WORD.search("".join(row.cells.values()))]
+    termed = [(row, table.add(row)) for row in rows if _says_something("".join(row.cells.values()))]
     if not termed:
         raise FormatError("The table has no terms.")
     for row, concept in termed:
         concept.broader += table.referred_to(row, "parents")
         concept.related += table.referred_to(row, "related")
     name = PurePosixPath(file.name).stem
-    notes = [f"Named in another row only, and added: {', '.join(table.implied[:10])}."] if table.implied else []
+    implied = ", ".join(table.implied[:10]) + (f" and {len(table.implied) - 10:,} more" if table.implied[10:] else "")
+    notes = [f"Named in another row only, and added: {implied}."] if implied else []
     return VocabularyData(name, mint_uri("vocabulary", name), list(table.concepts.values()), notes)
+
+
+def _says_something(text: str) -> bool:
+    return any(not is_blank(word) for word in WORD.findall(text))
 
 
 def split_list(cell: str) -> list[str]:
     """Commas part a list only where nothing else does, as a term may hold one."""
     parts = _STRONG_SEPARATOR.split(cell) if _STRONG_SEPARATOR.search(cell) else re.split("[,，]", cell)
-    return [" ".join(part.split()) for part in parts if part.strip()]
+    return [" ".join(part.split()) for part in parts if not is_blank(part)]
 
 
 def _key(name: str) -> str:
@@ -79,7 +86,7 @@ class _Table:
         """Rows with the same id, or without one the same term, are one concept."""
         line, cells = row
         language, given = cells["language"].lower().replace("_", "-"), cells["id"]
-        if not cells["term"]:
+        if is_blank(_label(cells["term"], "").text):
             raise FormatError("This row has no term.", line)
         if language and not LANGUAGE_TAG.fullmatch(language):
             raise FormatError(f"“{cells['language']}” is not a language tag, such as en or grc.", line)
@@ -88,6 +95,7 @@ class _Table:
         uri = known or (given if URI.fullmatch(given) else mint_uri(_key(label.text), *filter(None, [given])))
         concept = self.concepts.setdefault(uri, ConceptData(uri))
         synonyms = [_label(text, language)._replace(kind=ALTERNATIVE) for text in split_list(cells["synonyms"])]
+        synonyms = [synonym for synonym in synonyms if not is_blank(synonym.text)]
         concept.labels += [label, *synonyms]
         self.by_term[_key(label.text)].add(uri)
         for synonym in synonyms:
@@ -96,8 +104,8 @@ class _Table:
             self.by_id[_key(given)] = {uri}
         if given and given != uri:
             concept.statements.append(Statement(SKOS + "notation", given))
-        if cells["definition"]:
-            concept.statements.append(Statement(SKOS + "definition", cells["definition"], language))
+        if not is_blank(cells["definition"]):
+            concept.statements.append(Statement(DEFINITION, cells["definition"], language))
         return concept
 
     def referred_to(self, row: Row, column: str) -> list[str]:

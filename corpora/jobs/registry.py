@@ -22,6 +22,7 @@ TASKS = {
     "export-vocabulary": Task("corpora.services.vocabularies.export_job", "quick"),
     "remove-vocabulary": Task("corpora.services.vocabularies.remove_job", "quick"),
     "relabel": Task("corpora.services.vocabularies.relabel_job", "quick"),
+    "finish-decision": Task("corpora.services.plans.finish_job", "quick"),
     "adopt-namesakes": Task("corpora.services.concepts.adopt_job", "quick"),
     "gather-keywords": Task("corpora.services.keywords.gather_job", "quick"),
     "senses": Task("corpora.services.senses.senses_job", "quick"),

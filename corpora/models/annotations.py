@@ -55,6 +55,14 @@ class Description(models.Model):
         )
 
 
+class Part(models.TextChoices):
+    """What all the layers of a corpus share."""
+
+    VOCABULARY = "vocabulary"
+    KEYWORDS = "keywords"
+    DICTIONARIES = "dictionaries"
+
+
 class Decision(models.Model):
     """One step in a layer's history. Append-only: an undo is another decision."""
 
@@ -70,6 +78,17 @@ class Decision(models.Model):
     shown = models.JSONField(default=list)
     # {"model", "ids", "before", "after"} for each group of rows that changed.
     changes = models.JSONField(default=list)
+    # Blank for a decision about the layer's own work.
+    part = models.CharField(max_length=12, choices=Part, blank=True, default="")
+
+    class Meta:
+        indexes = [models.Index(fields=["part", "layer"], name="decision_part")]
+
+
+class Unfinished(models.Model):
+    """A decision that is in the history, while its rows are still being written."""
+
+    decision = models.OneToOneField(Decision, models.CASCADE, related_name="unfinished")
 
 
 Row = TypeVar("Row", bound=models.Model)

@@ -1,28 +1,35 @@
 from django.db import models
 
 from corpora.models.corpus import Corpus
+from corpora.models.switched import Switched
 from corpora.models.texts import Document
 
 
-class Dictionary(models.Model):
+class Dictionary(Switched):
     corpus = models.ForeignKey(Corpus, models.CASCADE, related_name="dictionaries")
     name = models.TextField()
 
     class Meta:
         ordering = ["name"]
-        constraints = [models.UniqueConstraint(fields=["corpus", "name"], name="one_dictionary_a_name")]
+        constraints = [
+            models.UniqueConstraint(
+                fields=["corpus", "name"], condition=models.Q(active=True), name="one_dictionary_a_name"
+            )
+        ]
 
     def __str__(self) -> str:
         return self.name
 
 
-class Entry(models.Model):
+class Entry(Switched):
     dictionary = models.ForeignKey(Dictionary, models.CASCADE, related_name="entries", db_index=False)
     headword = models.TextField()
     sort_key = models.CharField(max_length=200)
     grammar = models.TextField(blank=True)
     definition = models.TextField()
     other_forms = models.JSONField(default=list)
+    # Once it is corrected or deleted, a digest of how it first read, so that an upload does not bring that back.
+    replaces = models.CharField(max_length=16, blank=True, default="")
 
     class Meta:
         indexes = [models.Index(fields=["dictionary", "sort_key"])]
@@ -39,7 +46,7 @@ class Form(models.Model):
         indexes = [models.Index(fields=["corpus", "key"])]
 
 
-class Reference(models.Model):
+class Reference(Switched):
     """A text that shows which period or field a dictionary suits: uploaded, or a document of the corpus."""
 
     dictionary = models.ForeignKey(Dictionary, models.CASCADE, related_name="references")

@@ -58,6 +58,8 @@ class Suggestion(Claim):
     open = models.BooleanField(default=True)
     # Someone asked to see it again, so it outlives its run until it is decided.
     restored = models.BooleanField(default=False)
+    # The id of the newest stretch at that time. Only later ones can say that its place has been reviewed.
+    restored_after = models.PositiveBigIntegerField(default=0, db_default=0)
     # "words", "similar", "runners_up" and "coverage" as in a Proposal, and a "reason" in a sentence.
     evidence = models.JSONField(default=dict)
 

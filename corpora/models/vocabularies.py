@@ -4,9 +4,24 @@ from django.db import models
 
 from corpora.models.annotations import Description
 from corpora.models.corpus import Corpus
+from corpora.models.switched import Switched
+
+OWN, REMOVED, UNKNOWN = "own", "removed", ""
 
 
-class Vocabulary(models.Model):
+class Traced(Switched):
+    """Remembers whose it is, so that a file that is uploaded again changes only what came from a file."""
+
+    # A digest of the URI of the file's vocabulary; or the scholar made it (`OWN`) or took it away (`REMOVED`).
+    origin = models.CharField(max_length=16, blank=True, default=UNKNOWN)
+
+    class Meta:
+        abstract = True
+
+
+class Vocabulary(Switched):
+    """It is active for as long as one of its concepts is."""
+
     corpus = models.ForeignKey(Corpus, models.CASCADE, related_name="vocabularies")
     name = models.TextField()
     uri = models.TextField()
@@ -22,13 +37,15 @@ class Vocabulary(models.Model):
         return self.name
 
 
-class Concept(models.Model):
+class Concept(Traced):
     description = models.OneToOneField(Description, models.CASCADE, primary_key=True, related_name="concept")
     vocabulary = models.ForeignKey(Vocabulary, models.CASCADE, related_name="concepts", db_index=False)
     # Browsing starts here: it has nothing broader, or it is the way into a cycle.
     top = models.BooleanField(default=True)
-    # Notes, mappings and whatever else the file said of it, as `Statement`s.
+    # Notes, mappings and whatever else the file said of it, as `Statement`s. Those of another file end in its origin.
     statements = models.JSONField(default=list)
+    # The scholar's definitions by language. They stand in for the file's, and an empty one hides them.
+    definitions = models.JSONField(default=dict)
 
     class Meta:
         indexes = [models.Index(fields=["vocabulary", "top"])]
@@ -37,7 +54,7 @@ class Concept(models.Model):
         return self.description.label
 
 
-class Label(models.Model):
+class Label(Traced):
     class Kind(models.TextChoices):
         ALTERNATIVE = "altLabel", "Synonym"
         PREFERRED = "prefLabel", "Preferred name"
@@ -57,7 +74,7 @@ class Label(models.Model):
         indexes = [models.Index(fields=["corpus", "term"]), models.Index(fields=["corpus", "shared", "term"])]
 
 
-class Relation(models.Model):
+class Relation(Traced):
     """The target is broader than the source, or related to it. A related pair is stored once."""
 
     class Kind(models.TextChoices):
@@ -85,7 +102,7 @@ class SubjectSettings(models.Model):
     weights = models.JSONField(default=dict)
 
 
-class KeywordClass(models.Model):
+class KeywordClass(Switched):
     """Keywords, around whose hits the description is suggested."""
 
     description = models.OneToOneField(Description, models.CASCADE, related_name="keyword_class")

@@ -34,13 +34,6 @@ def _columns(access: Access, document: Document, kind: str, given: dict[str, Any
     return columns
 
 
-def _check_unique(access: Access, annotation: Annotation) -> None:
-    same = {name: getattr(annotation, name) for name in ("kind", "start", "end", "description_id", "dictionary_id")}
-    others = Annotation.objects.on(access.layer, annotation.document).exclude(pk=annotation.pk)
-    if twin := others.filter(**same, commentator=annotation.commentator).first():
-        raise already(twin, "This place has that annotation already.")
-
-
 def annotate(access: Access, document: Document, *, kind: str, reading: bool = False, **given: Any) -> Annotation:
     with deciding(access, "mark") as journal:
         annotation = Annotation(
@@ -50,7 +43,6 @@ def annotate(access: Access, document: Document, *, kind: str, reading: bool = F
             raise Refused("Select the words that are commentary.")
         if kind != Kind.INLINE and not annotation.value:
             raise Refused(f"Say which {Kind(kind).label.lower()} you mean.")
-        _check_unique(access, annotation)
         journal.add([annotation])
         if reading and kind == Kind.INLINE and annotation.span:
             reviewed.follow(journal, document, annotation.span, is_comment=True)
@@ -75,7 +67,6 @@ def edit(access: Access, annotation_id: int, *, revision: int | None = None, **g
                 raise Refused("Give this annotation its place in the corrected text first.")
             columns = {"lemma": None, "keyword": None} | columns
         journal.change([annotation], **columns)
-        _check_unique(access, annotation)
         journal.decision.summary = f"Changed {name_of(annotation)}"
     annotation.decision = journal.decision
     return annotation

@@ -1,27 +1,27 @@
 """Browsing the concepts of a corpus, and changing them one at a time."""
 
 from collections.abc import Sequence
-from typing import Any
 from uuid import uuid4
 
-from django.db import transaction
 from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from corpora.access import Access, one
 from corpora.bulk import batches
 from corpora.errors import Conflict, Refused
-from corpora.formats.concepts import ALTERNATIVE, PREFERRED, SKOS, LabelData, Statement, mint_uri
+from corpora.formats.concepts import ALTERNATIVE, PREFERRED, LabelData, mint_uri
 from corpora.jobs.queue import enqueue
 from corpora.models import Annotation, Description, Job, Role
-from corpora.models.vocabularies import Concept, Label, Relation, Vocabulary
+from corpora.models.annotations import Part
+from corpora.models.vocabularies import OWN, REMOVED, Concept, Label, Relation, Traced, Vocabulary
 from corpora.services import descriptions, hierarchy, labels
+from corpora.services.consistency import LAST_LABEL
+from corpora.services.plans import Plan, at_length, planning
 from models_engine.progress import Progress
 from models_engine.tokens import words
 
 # As seen from one concept. "narrower" is stored as the other's "broader".
 RELATIONS = ("broader", "narrower", "related")
 OWN_VOCABULARY = "Your own concepts"
-_NOTES = (SKOS + "definition", SKOS + "scopeNote")
 
 
 def all_of(access: Access) -> QuerySet[Concept]:
@@ -53,10 +53,6 @@ def neighbours(access: Access, concept: Concept, relation: str) -> QuerySet[Conc
     return all_of(access).filter({"broader": up, "narrower": down, "related": up | down}[relation])
 
 
-def notes(concept: Concept) -> list[str]:
-    return [value for predicate, value, *_ in concept.statements if predicate in _NOTES]
-
-
 def passages(access: Access, concept: Concept) -> QuerySet[Annotation]:
     """Those under the concept itself, and under any narrower one."""
     return (
@@ -64,7 +60,6 @@ def passages(access: Access, concept: Concept) -> QuerySet[Annotation]:
     )
 
 
-@transaction.atomic
 def add(
     access: Access,
     *,
@@ -75,85 +70,117 @@ def add(
     definition: str = "",
     broader: int | None = None,
 ) -> Concept:
-    stamp = labels.changing(access)
-    corpus, parent = access.corpus, get(access, broader) if broader else None
-    vocabulary = parent.vocabulary if parent else _own_vocabulary(access, stamp)
-    (description,) = descriptions.find_or_create(corpus, [Description.worded(corpus, uri=uri or uuid4().urn)])
-    if Concept.objects.filter(pk=description.pk).exists():
-        raise Conflict(f"The concept “{description}” has that URI already.")
-    Description.objects.filter(pk=description.pk).update(listed=True)
-    statements = [Statement(SKOS + "definition", definition, language)] if definition else []
-    concept = Concept.objects.create(description=description, vocabulary=vocabulary, statements=statements)
-    own = [LabelData(name, language), *(LabelData(synonym, language, ALTERNATIVE) for synonym in synonyms)]
-    labels.store(corpus, {concept.pk: labels.tidy(own)}, vocabulary.language)
-    if parent:
-        relate(access, concept, "broader", parent)
+    with planning(access, Part.VOCABULARY, "add") as plan:
+        corpus, parent = access.corpus, get(access, broader) if broader else None
+        (description,) = descriptions.find_or_create(corpus, [Description.worded(corpus, uri=uri or uuid4().urn)])
+        values = {
+            "vocabulary_id": (parent.vocabulary if parent else _own_vocabulary(access)).pk,
+            "origin": OWN,
+            "statements": [],
+            "definitions": {language: definition} if definition else {},
+        }
+        concept = Concept.stored.get_or_create(description=description, defaults=values | {"active": False})[0]
+        if concept.active:
+            raise Conflict(f"The concept “{description}” has that URI already.")
+        plan.change(concept, active=True, **values)
+        plan.change(description, listed=True)
+        own = [LabelData(name, language), *(LabelData(synonym, language, ALTERNATIVE) for synonym in synonyms)]
+        plan.add([_own_label(access, concept, label) for label in labels.tidy(own)])
+        if parent:
+            _link(plan, concept, Relation.Kind.BROADER, parent)
+        plan.summary = f"Added the concept “{name}”"
     return get(access, concept.pk)
 
 
-def _own_vocabulary(access: Access, stamp: str) -> Vocabulary:
+def _own_vocabulary(access: Access) -> Vocabulary:
     uri = mint_uri("vocabulary", access.corpus.slug, OWN_VOCABULARY)
-    return access.corpus.vocabularies.get_or_create(uri=uri, defaults={"name": OWN_VOCABULARY, "stamp": stamp})[0]
+    return Vocabulary.stored.get_or_create(corpus=access.corpus, uri=uri, defaults={"name": OWN_VOCABULARY})[0]
 
 
-@transaction.atomic
+def _own_label(access: Access, concept: Concept, label: LabelData) -> Label:
+    return Label(corpus=access.corpus, concept=concept, term=labels.term(label.text), origin=OWN, **label._asdict())
+
+
+def _take_away(plan: Plan, row: Traced) -> None:
+    """What a file gave is remembered as removed, so that uploading the file again does not bring it back."""
+    plan.change(row, active=False, origin=OWN if row.origin == OWN else REMOVED)
+
+
+def switch_off(plan: Plan, concepts: QuerySet[Concept]) -> None:
+    """Annotations keep their descriptions, with their URIs. Narrower concepts stay."""
+    ids = concepts.order_by().values("pk")
+    plan.change_all(concepts, active=False)
+    plan.change_all(Description.objects.filter(pk__in=ids), listed=False)
+    plan.change_all(Label.objects.filter(concept__in=ids), active=False)
+    plan.change_all(Relation.objects.filter(Q(source__in=ids) | Q(target__in=ids)), active=False)
+
+
 def remove(access: Access, concept: Concept) -> None:
-    """Annotations keep its description. Its narrower concepts stay."""
-    labels.changing(access)
-    children = list(concept.incoming.filter(kind=Relation.Kind.BROADER).values_list("source", flat=True))
-    terms, vocabulary = set(concept.labels.values_list("term", flat=True)), concept.vocabulary
-    Description.objects.filter(pk=concept.pk, keyword_class=None).update(listed=False)
-    concept.delete()
-    hierarchy.keep_reachable(children)
-    labels.mark_shared(access.corpus, terms)
-    if not vocabulary.concepts.exists():
-        vocabulary.delete()
+    def draft(plan: Plan) -> None:
+        _take_away(plan, get(access, concept.pk))
+        switch_off(plan, Concept.objects.filter(pk=concept.pk))
+        plan.summary = f"Removed “{concept}” from the vocabulary"
+
+    access.require(Role.EDITOR)
+    at_length(access, Part.VOCABULARY, "remove", draft)
 
 
-@transaction.atomic
 def add_label(access: Access, concept: Concept, *, text: str, language: str = "", kind: str = ALTERNATIVE) -> None:
     """A new preferred name makes the old one in its language a synonym."""
-    labels.changing(access)
-    new, present = LabelData(text, language, kind), labels.of_concepts([concept.pk])[concept.pk]
-    own = labels.tidy([new, *present] if kind == PREFERRED else [*present, new])
-    if set(own) == set(present):
-        raise Conflict(f"“{concept}” has that label already.")
-    labels.store(access.corpus, {concept.pk: own}, concept.vocabulary.language)
+    with planning(access, Part.VOCABULARY, "label") as plan:
+        concept, new = get(access, concept.pk), LabelData(text, language, kind)
+        rows = {labels.key_of(row.text, row.language): row for row in concept.labels.order_by("id")}
+        same = rows.get(labels.key_of(text, language))
+        if same and (kind != PREFERRED or same.kind == PREFERRED):
+            raise Conflict(f"“{concept}” has that label already.")
+        plan.summary = f"Gave “{concept}” the {Label.Kind(kind).label.lower()} “{text}”"
+        if kind == PREFERRED:
+            plan.change_all(concept.labels.filter(language=language, kind=PREFERRED), kind=ALTERNATIVE)
+            present = [LabelData(row.text, row.language, row.kind) for row in rows.values()]
+            # Its description follows its labels by itself, unless it has had a wording of the scholar's until now.
+            is_shown = labels.name_in(labels.tidy([new, *present]), concept.vocabulary.language) == text
+            if is_shown and all(label.text != str(concept) for label in present):
+                plan.change(concept.description, label=text)
+        if same:
+            plan.change(same, kind=kind, origin=OWN)
+        else:
+            plan.add([_own_label(access, concept, new)])
 
 
-@transaction.atomic
 def remove_label(access: Access, concept: Concept, label_id: int) -> None:
-    labels.changing(access)
-    label: Label = one(concept.labels.all(), pk=label_id)
-    rest = [own for own in labels.of_concepts([concept.pk])[concept.pk] if own[:2] != (label.text, label.language)]
-    if not rest:
-        raise Refused("A concept needs at least one label. Add the new one first.")
-    labels.store(access.corpus, {concept.pk: rest}, concept.vocabulary.language)
+    with planning(access, Part.VOCABULARY, "label") as plan:
+        label: Label = one(concept.labels.all(), pk=label_id)
+        if concept.labels.count() == 1:
+            raise Refused(LAST_LABEL)
+        _take_away(plan, label)
+        plan.summary = f"Removed the label “{label.text}” from “{concept}”"
 
 
-@transaction.atomic
 def relate(access: Access, concept: Concept, relation: str, other: Concept, *, holds: bool = True) -> None:
     """Says that the other is broader, narrower or related; or, without `holds`, takes that back."""
-    labels.changing(access)
-    if concept == other:
-        raise Refused("Choose another concept.")
-    swapped = relation == "narrower" or (relation == "related" and other.pk < concept.pk)
-    source, target = (other, concept) if swapped else (concept, other)
-    pair: dict[str, Any] = {
-        "source": source,
-        "target": target,
-        "kind": "related" if relation == "related" else "broader",
-    }
-    if holds:
-        Relation.objects.get_or_create(**pair)
-    else:
-        Relation.objects.filter(**pair).delete()
-    hierarchy.keep_reachable([source.pk])
+    with planning(access, Part.VOCABULARY, "relate") as plan:
+        if concept == other:
+            raise Refused("Choose another concept.")
+        swapped = relation == "narrower" or (relation == "related" and other.pk < concept.pk)
+        source, target = (other, concept) if swapped else (concept, other)
+        kind = Relation.Kind.RELATED if relation == "related" else Relation.Kind.BROADER
+        if holds:
+            _link(plan, source, kind, target)
+        elif row := Relation.objects.filter(source=source, kind=kind, target=target).first():
+            _take_away(plan, row)
+        link = f"“{other}” {'related to' if relation == 'related' else relation + ' than'} “{concept}”"
+        plan.summary = f"Made {link}" if holds else f"Removed the relation that made {link}"
+
+
+def _link(plan: Plan, source: Concept, kind: str, target: Concept) -> None:
+    row = Relation.stored.get_or_create(source=source, kind=kind, target=target, defaults={"active": False})[0]
+    if not row.active:
+        plan.change(row, active=True, origin=OWN)
 
 
 def namesakes(access: Access) -> list[tuple[Description, int]]:
     """The scholar's plain descriptions that are worded like exactly one concept, each with that concept's id."""
-    plain = descriptions.visible(access.layer).filter(uri="", triple__isnull=True, keyword_class=None)
+    plain = descriptions.visible(access.layer).filter(~descriptions.is_class(), uri="", triple__isnull=True)
     by_term = {description.folded.strip(): description for description in plain[:2000]}
     pairs = {}
     for batch in batches(by_term):

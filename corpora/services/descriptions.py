@@ -7,10 +7,12 @@ from django.db.models import Count, Exists, OuterRef, Q, QuerySet, Subquery
 from django.db.models.functions import Coalesce
 
 from corpora.access import Access, one
-from corpora.bulk import batches
+from corpora.bulk import batches, in_turns
 from corpora.errors import Conflict, Refused
+from corpora.formats.concepts import is_blank
 from corpora.models import Annotation, Corpus, Decision, Description, Layer, Rejection, Role, Suggestion
-from corpora.services import learning
+from corpora.models.vocabularies import Concept, KeywordClass
+from corpora.services import learning, staleness
 from corpora.services.journal import Journal, deciding
 from models_engine.tokens import words
 
@@ -29,9 +31,18 @@ def _uses(layer: Layer) -> QuerySet[Annotation]:
     return Annotation.objects.still_standing(layer).filter(description=OuterRef("pk"))
 
 
+def is_concept(column: str = "pk") -> Exists:
+    """Of the description in this column. A join would take a concept that has been removed for one."""
+    return Exists(Concept.objects.filter(pk=OuterRef(column)))
+
+
+def is_class(column: str = "pk") -> Q:
+    return Q(**{f"{column}__in": KeywordClass.objects.values("description")})
+
+
 def visible(layer: Layer) -> QuerySet[Description]:
     """Wordings used only in other layers stay hidden, or blind work would not be blind."""
-    return Description.objects.filter(Q(listed=True) | Exists(_uses(layer)), corpus=layer.corpus_id)
+    return Description.objects.filter(Q(listed=True) | Exists(_uses(layer)) | is_class(), corpus=layer.corpus_id)
 
 
 def get(access: Access, description_id: int) -> Description:
@@ -57,15 +68,15 @@ def find_or_create(corpus: Corpus, wanted: Sequence[Description]) -> list[Descri
     for keys in batches({description.key for description in wanted}):
         stored |= {description.key: description for description in corpus.descriptions.filter(key__in=keys)}
     missing = {description.key: description for description in reversed(wanted) if description.key not in stored}
-    Description.objects.bulk_create(reversed(missing.values()))
+    in_turns(reversed(missing.values()), Description.objects.bulk_create)
     return [stored.get(description.key) or missing[description.key] for description in wanted]
 
 
 def _worded(corpus: Corpus, wording: Wording) -> Description:
     triple = [part.strip() for part in wording.triple or []]
-    if triple and (len(triple) != 3 or not all(triple)):
+    if triple and (len(triple) != 3 or any(map(is_blank, triple))):
         raise Refused("A triple needs a subject, a predicate and an object.")
-    if not triple and not wording.label.strip():
+    if not triple and is_blank(wording.label):
         raise Refused("Write a description, or choose one.")
     return Description.worded(corpus, wording.label.strip(), wording.uri, triple or None)
 
@@ -73,7 +84,7 @@ def _worded(corpus: Corpus, wording: Wording) -> Description:
 def resolve(access: Access, wording: Wording) -> Description:
     if wording.id:
         suggested = Exists(Suggestion.objects.published(access.layer).filter(description=OuterRef("pk")))
-        offered = Q(listed=True) | Exists(_uses(access.layer)) | suggested
+        offered = Q(listed=True) | Exists(_uses(access.layer)) | is_class() | suggested
         return one(access.corpus.descriptions.filter(offered), pk=wording.id)
     return find_or_create(access.corpus, [_worded(access.corpus, wording)])[0]
 
@@ -87,13 +98,20 @@ def add_to_list(access: Access, wording: Wording) -> Description:
     return description
 
 
-def rename(access: Access, description: Description, wording: Wording) -> Description:
+def revision_of(description: Description) -> str:
+    return staleness.revision_of(description.label, description.triple)
+
+
+def rename(access: Access, description: Description, wording: Wording, revision: str | None = None) -> Description:
     access.require(Role.EDITOR)
-    if hasattr(description, "concept"):
+    if Concept.objects.filter(pk=description.pk).exists():
         raise Refused("This is a concept of the vocabulary. Give it another preferred name on its page there.")
     wording.uri = description.uri
     renamed = _worded(access.corpus, wording)
-    with deciding(access, "rename", f"Renamed “{description}” to “{renamed}”") as journal:
+    with deciding(access, "rename") as journal:
+        description.refresh_from_db()
+        staleness.check_seen(revision, revision_of(description), "the description", description.label)
+        journal.decision.summary = f"Renamed “{description}” to “{renamed}”"
         twin = access.corpus.descriptions.filter(key=renamed.key).exclude(pk=description.pk).first()
         if twin and visible(access.layer).filter(pk=twin.pk).exists():
             raise Conflict(f"“{twin}” exists already. Merge the two instead.")

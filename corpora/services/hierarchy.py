@@ -3,17 +3,21 @@
 from collections import defaultdict
 from collections.abc import Collection, Iterable
 
+from django.db.models import Q
 from django.db.models.expressions import RawSQL
 
-from corpora.bulk import batches
+from corpora.bulk import in_turns
 from corpora.models import Corpus, Description
 from corpora.models.vocabularies import Concept, Relation
 
+# For more concepts than this, reading the whole tree is quicker than walking up from each.
+MOST_WALKED = 50
 # UNION drops what was seen before, which is what ends the walk round a cycle.
 _WALK = """
     WITH RECURSIVE walk(id) AS (
         SELECT id FROM {descriptions} WHERE id = %s
-        UNION SELECT step.{to}_id FROM {relations} step JOIN walk ON step.{start}_id = walk.id AND step.kind = 'broader'
+        UNION SELECT step.{to}_id FROM {relations} step
+        JOIN walk ON step.{start}_id = walk.id AND step.kind = 'broader' AND step.active
     ) SELECT id FROM walk
 """
 
@@ -32,21 +36,28 @@ def narrower_ids(description_id: int) -> set[int]:
     return set(Description.objects.filter(pk__in=with_narrower(description_id)).values_list("pk", flat=True))
 
 
-def keep_reachable(concept_ids: Iterable[int]) -> None:
-    """After a change of their parents: a concept is at the top unless one of its ancestors is."""
-    for pk in concept_ids:
-        above = Concept.objects.filter(pk__in=_walk(pk, "source", "target"), top=True).exclude(pk=pk)
-        Concept.objects.filter(pk=pk).update(top=not above.exists())
+def mark_tops(corpus: Corpus, moved: Collection[int]) -> None:
+    """After a change of these concepts' parents: a concept is at the top unless one of its ancestors is."""
+    if len(moved) > MOST_WALKED:
+        return _mark_all_tops(corpus)
+    for pk in sorted(moved):
+        _mark_top(pk)
+        # One that was the way into a cycle, or was looked at before its ancestor, may now be reached from above.
+        for below in Concept.objects.filter(pk__in=with_narrower(pk), top=True).values_list("pk", flat=True):
+            _mark_top(below)
 
 
-def mark_tops(corpus: Corpus) -> None:
-    """The same for a whole corpus at once."""
+def _mark_top(pk: int) -> None:
+    above = Concept.objects.filter(pk__in=_walk(pk, "source", "target"), top=True).exclude(pk=pk)
+    Concept.objects.filter(pk=pk).update(top=not above.exists())
+
+
+def _mark_all_tops(corpus: Corpus) -> None:
     flags = dict(Concept.objects.filter(vocabulary__corpus=corpus).order_by("pk").values_list("pk", "top"))
     pairs = Relation.objects.filter(source__vocabulary__corpus=corpus, kind=Relation.Kind.BROADER)
     tops = _tops(flags, pairs.values_list("source", "target"))
-    for top in (True, False):
-        for batch in batches(pk for pk, was in flags.items() if was != top == (pk in tops)):
-            Concept.objects.filter(pk__in=batch).update(top=top)
+    wrong = (pk for pk, was in flags.items() if was != (pk in tops))
+    in_turns(wrong, lambda batch: Concept.objects.filter(pk__in=batch).update(top=Q(pk__in=tops.intersection(batch))))
 
 
 def _tops(concepts: Collection[int], pairs: Iterable[tuple[int, int]]) -> set[int]:

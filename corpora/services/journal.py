@@ -1,4 +1,7 @@
-"""Every change a person makes goes through here, which is what gives it a history and an undo."""
+"""Every change a person makes goes through here, which is what gives it a history and an undo.
+
+Changes to what all layers share come into the same history through `plans`.
+"""
 
 import json
 from collections import defaultdict
@@ -13,7 +16,8 @@ from corpora.access import Access
 from corpora.bulk import batches
 from corpora.errors import Conflict
 from corpora.models import Anchored, Decision, Description, Document, Kind, Role
-from corpora.services import learning, settling
+from corpora.services import consistency, learning, settling
+from corpora.services.changes import outcome_of
 from models_engine.spans import Span
 
 Row = TypeVar("Row", bound=Anchored)
@@ -28,11 +32,12 @@ class Journal:
         self.kinds: set[str] = set()
 
     def add(self, rows: Sequence[Row]) -> Sequence[Row]:
-        """Saves new rows of one model, each of which has its document."""
+        """Saves new rows of one model, each of which has its document. Returns them, less any that repeat another."""
         if rows:
             for row in rows:
                 row.layer, row.decision, row.version_id = self.access.layer, self.decision, row.document.version_id
                 self._touch(row)
+            rows = consistency.without_twins(rows)
             type(rows[0])._default_manager.bulk_create(rows)
             self._record(type(rows[0]), [row.pk for row in rows], {"active": False}, {"active": True})
         return rows
@@ -69,6 +74,10 @@ class Journal:
     def close(self) -> None:
         if not self.decision.changes:
             raise Conflict("That would change nothing.")
+        try:
+            consistency.check(outcome_of(self.decision.changes), undoing=bool(self.decision.undoes_id))
+        except consistency.Twin as twin:
+            raise already(twin.first, str(twin)) from None
         documents = list(self.access.documents().filter(pk__in=self.touched)) if self.touched else []
         for document in documents:
             starts, ends = zip(*self.touched[document.pk], strict=True)
@@ -97,9 +106,9 @@ def deciding(access: Access, verb: str, summary: str = "", undoes: Decision | No
         journal.close()
 
 
-def already(row: Anchored, what: str) -> Conflict:
+def already(row: Model, what: str) -> Conflict:
     """Tells the second person what the first did."""
     # A merge of descriptions stamps rows in every layer, and its wording is not for those who work blind.
-    if row.decision and row.decision.layer_id == row.layer_id:
+    if isinstance(row, Anchored) and row.decision and row.decision.layer_id == row.layer_id:
         return Conflict(f"{what} {row.decision.user} was here first: {row.decision.summary}.")
     return Conflict(what)

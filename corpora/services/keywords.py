@@ -4,16 +4,18 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from django.db import transaction
 from django.db.models import QuerySet
 
 from corpora.access import Access, one
 from corpora.errors import Conflict, Refused
 from corpora.jobs.queue import enqueue
 from corpora.models import Annotation, Description, Job, Layer, Role
+from corpora.models.annotations import Part
 from corpora.models.vocabularies import Concept, KeywordClass, Label
-from corpora.services import descriptions, hierarchy, learning, places, vocabularies
+from corpora.plurals import counted
+from corpora.services import descriptions, hierarchy, places, staleness, vocabularies
 from corpora.services.descriptions import Wording
+from corpora.services.plans import Plan, at_length, planning
 from models_engine.pipelines import primary_tag
 from models_engine.progress import Progress
 from models_engine.subjects.matching import without_qualifier
@@ -56,19 +58,19 @@ def _checked(keywords: Iterable[str]) -> list[str]:
     return list(distinct.values())
 
 
-@transaction.atomic
-def _create(access: Access, description: Description, keywords: Iterable[str], inflected: bool) -> KeywordClass:
-    learning.corpus_changed(access)
-    if KeywordClass.objects.filter(description=description).exists():
+def _add(plan: Plan, description: Description, keywords: Iterable[str], inflected: bool) -> KeywordClass:
+    values = {"keywords": _checked(keywords), "inflected": inflected}
+    row = KeywordClass.stored.get_or_create(description=description, defaults=values | {"active": False})[0]
+    if row.active:
         raise Conflict(f"There is a class “{description}” already. Add the keywords to it.")
-    Description.objects.filter(pk=description.pk).update(listed=True)
-    return KeywordClass.objects.create(description=description, keywords=_checked(keywords), inflected=inflected)
+    plan.change(row, active=True, **values)
+    plan.summary = f"Made the keyword class “{description}”"
+    return row
 
 
-@transaction.atomic
 def create(access: Access, *, name: str, keywords: Sequence[str], inflected: bool = True) -> KeywordClass:
-    access.require(Role.EDITOR)
-    return _create(access, descriptions.resolve(access, Wording(label=name)), keywords, inflected)
+    with planning(access, Part.KEYWORDS, "add") as plan:
+        return _add(plan, descriptions.resolve(access, Wording(label=name)), keywords, inflected)
 
 
 def from_concept(access: Access, concept: Concept, *, narrower: bool = True) -> KeywordClass:
@@ -79,30 +81,37 @@ def from_concept(access: Access, concept: Concept, *, narrower: bool = True) -> 
     language = primary_tag(vocabularies.main_language(access.corpus))
     is_known = bool(language) and any(primary_tag(tag) == language for _, tag in rows)
     texts = [text for text, tag in rows if not is_known or primary_tag(tag) in ("", language)]
-    return _create(access, concept.description, (without_qualifier(text).replace("*", "") for text in texts), True)
+    with planning(access, Part.KEYWORDS, "add") as plan:
+        return _add(plan, concept.description, (without_qualifier(text).replace("*", "") for text in texts), True)
 
 
-@transaction.atomic
-def change(access: Access, row: KeywordClass, *, keywords: Sequence[str], inflected: bool = True) -> KeywordClass:
-    access.require(Role.EDITOR)
-    learning.corpus_changed(access)
-    row.keywords, row.inflected = _checked(keywords), inflected
-    row.save(update_fields=["keywords", "inflected"])
+def revision_of(row: KeywordClass) -> str:
+    return staleness.revision_of(row.keywords, row.inflected)
+
+
+def change(
+    access: Access, row: KeywordClass, *, keywords: Sequence[str], inflected: bool = True, revision: str | None = None
+) -> KeywordClass:
+    with planning(access, Part.KEYWORDS, "edit") as plan:
+        row, checked = get(access, row.pk), _checked(keywords)
+        if (checked, inflected) != (row.keywords, row.inflected):
+            reads = "; ".join(row.keywords) + ("" if row.inflected else " (without their other forms)")
+            staleness.check_seen(revision, revision_of(row), "the class", reads)
+        plan.change(row, keywords=checked, inflected=inflected)
+        plan.summary = f"Changed the keywords of “{row}”"
     return row
 
 
-@transaction.atomic
 def remove(access: Access, row: KeywordClass) -> None:
     """The windows that were accepted stay."""
-    access.require(Role.EDITOR)
-    learning.corpus_changed(access)
-    Description.objects.filter(pk=row.description_id, concept=None).update(listed=False)
-    row.delete()
+    with planning(access, Part.KEYWORDS, "remove") as plan:
+        plan.change(get(access, row.pk), active=False)
+        plan.summary = f"Removed the keyword class “{row}”"
 
 
 def classless_windows(access: Access) -> QuerySet[Annotation]:
     """Such as imported ones."""
-    return windows_of(access.layer).filter(description__keyword_class=None)
+    return windows_of(access.layer).exclude(descriptions.is_class("description"))
 
 
 def request_gathering(access: Access) -> Job:
@@ -116,5 +125,11 @@ def gather_job(access: Access, *, progress: Progress) -> None:
     for window, quote in zip(windows, places.quotes([(w.version_id, tuple(w.keyword)) for w in windows]), strict=True):
         if pattern_words(quote.words):
             found[window.description].append(" ".join(quote.words.replace("*", "").split()))
-    for description, keywords in found.items():
-        _create(access, description, list(dict.fromkeys(keywords))[:MOST_KEYWORDS], True)
+
+    def draft(plan: Plan) -> None:
+        for description, keywords in found.items():
+            _add(plan, description, list(dict.fromkeys(keywords))[:MOST_KEYWORDS], True)
+        plan.summary = f"Made {counted(len(found), 'keyword class', 'keyword classes')} from annotations"
+
+    access.require(Role.EDITOR)
+    at_length(access, Part.KEYWORDS, "gather", draft)

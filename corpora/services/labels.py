@@ -1,16 +1,18 @@
-"""Keeping the labels of concepts in order, and their descriptions worded after them."""
+"""The labels of concepts, and keeping up what follows from them: names, shared terms and the top of the tree."""
 
 import unicodedata
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from uuid import uuid4
 
+from django.db.models import Exists, OuterRef
+
 from corpora import bulk
-from corpora.access import Access
 from corpora.formats.concepts import ALTERNATIVE, HIDDEN, PREFERRED, LabelData
-from corpora.models import Corpus, Description, Role
-from corpora.models.vocabularies import Label
-from corpora.services import learning
+from corpora.models import Corpus, Description
+from corpora.models.vocabularies import Concept, Label, Relation, Vocabulary
+from corpora.services import hierarchy
+from corpora.services.changes import Outcome, where_in
 from models_engine.pipelines import primary_tag
 from models_engine.subjects.matching import term_of
 from models_engine.tokens import words
@@ -18,25 +20,21 @@ from models_engine.tokens import words
 LONGEST_TERM = 200
 
 
-def changing(access: Access) -> str:
-    """Opens every transaction that changes concepts. Editors take turns, and suggestions are made afresh.
-
-    Returns the new stamp.
-    """
-    access.require(Role.EDITOR)
-    learning.corpus_changed(access)
-    stamp = uuid4().hex
-    access.corpus.vocabularies.update(stamp=stamp)
-    return stamp
-
-
 def of_concepts(concept_ids: Iterable[int]) -> dict[int, list[LabelData]]:
     found = defaultdict(list)
-    for batch in bulk.batches(concept_ids):
-        rows = Label.objects.filter(concept__in=batch).order_by("id")
-        for pk, *label in rows.values_list("concept", "text", "language", "kind"):
-            found[pk].append(LabelData(*label))
+    columns = ["concept", "text", "language", "kind"]
+    for pk, *label in where_in(Label.objects.order_by("id"), "concept", concept_ids, columns):
+        found[pk].append(LabelData(*label))
     return found
+
+
+def key_of(text: str, language: str) -> tuple[str, str]:
+    """A concept has one label for each."""
+    return unicodedata.normalize("NFC", text), language
+
+
+def term(text: str) -> str:
+    return term_of(text)[:LONGEST_TERM]
 
 
 def tidy(labels: Iterable[LabelData]) -> list[LabelData]:
@@ -44,8 +42,7 @@ def tidy(labels: Iterable[LabelData]) -> list[LabelData]:
     kept: dict[tuple[str, str], LabelData] = {}
     named = set()
     for label in labels:
-        key = unicodedata.normalize("NFC", label.text), label.language
-        if key not in kept:
+        if (key := key_of(label.text, label.language)) not in kept:
             kept[key] = (
                 label._replace(kind=ALTERNATIVE) if label.kind == PREFERRED and label.language in named else label
             )
@@ -53,47 +50,57 @@ def tidy(labels: Iterable[LabelData]) -> list[LabelData]:
     return list(kept.values())
 
 
-def name_in(labels: Sequence[LabelData], language: str) -> str:
+def language_rank(tag: str, language: str) -> int:
+    """The lower, the better a text in `tag` suits someone who asked for `language`."""
     wanted = [primary_tag(language), "", "en"]
-
-    def rank(label: LabelData) -> tuple[int, int]:
-        tag = primary_tag(label.language)
-        return (PREFERRED, ALTERNATIVE, HIDDEN).index(label.kind), wanted.index(tag) if tag in wanted else len(wanted)
-
-    return min(labels, key=rank).text
+    return wanted.index(primary_tag(tag)) if primary_tag(tag) in wanted else len(wanted)
 
 
-def store(corpus: Corpus, labels: Mapping[int, Sequence[LabelData]], language: str) -> None:
-    """Gives each concept exactly these labels. Its description is then found by every one of them."""
-    before = of_concepts(labels)
-    changed = [pk for pk in labels if set(labels[pk]) != set(before[pk])]
-    favoured = set(Label.objects.filter(corpus=corpus, shared=True, favoured=True).values_list("concept", "term"))
-    for batch in bulk.batches(changed):
-        Label.objects.filter(concept__in=batch).delete()
-    rows = [
-        {"corpus_id": corpus.pk, "concept_id": pk, "term": term, "favoured": (pk, term) in favoured, **label._asdict()}
-        for pk in changed
-        for label in labels[pk]
-        for term in [term_of(label.text)[:LONGEST_TERM]]
-    ]
-    bulk.insert(Label, rows)
-    mark_shared(corpus, {term_of(label.text) for pk in changed for label in before[pk]} | {r["term"] for r in rows})
-    updates = []
-    for batch in bulk.batches(labels):
-        for pk, name, uri, folded in Description.objects.filter(pk__in=batch).values_list(
-            "pk", "label", "uri", "folded"
-        ):
+def name_in(labels: Sequence[LabelData], language: str) -> str:
+    kinds = (PREFERRED, ALTERNATIVE, HIDDEN)
+    return min(labels, key=lambda label: (kinds.index(label.kind), language_rank(label.language, language))).text
+
+
+def folded(name: str, labels: Iterable[LabelData]) -> str:
+    """A concept's description is found by every one of its labels."""
+    return " " + " ".join(dict.fromkeys([*words(name), *(word for label in labels for word in words(label.text))]))
+
+
+def upkeep(corpus: Corpus, outcome: Outcome) -> None:
+    """After a decision about the vocabulary."""
+    concepts, relations, vocabularies = (outcome.get(model, {}) for model in (Concept, Relation, Vocabulary))
+    changed = (pk for pk, after in outcome.get(Label, {}).items() if after.keys() & {"active", "kind"})
+    labels = list(where_in(Label.stored.all(), "pk", changed, ["concept", "term"]))
+    if not (labels or concepts or relations or vocabularies):
+        return
+    relabelled = [pk for pk, after in vocabularies.items() if "language" in after]
+    renamed = Concept.objects.filter(vocabulary__in=relabelled).values_list("pk", flat=True)
+    _reword({*renamed, *(concept for concept, _ in labels)})
+    _mark_shared(corpus, {term for _, term in labels})
+    children = where_in(Relation.stored.filter(kind=Relation.Kind.BROADER), "pk", relations, ["source"])
+    switched = (pk for pk, after in concepts.items() if after.get("active"))
+    hierarchy.mark_tops(corpus, {*switched, *(pk for (pk,) in children)})
+    has_concepts = Exists(Concept.objects.filter(vocabulary=OuterRef("pk")))
+    Vocabulary.stored.filter(corpus=corpus).update(active=has_concepts, stamp=uuid4().hex)
+
+
+def _reword(concept_ids: Iterable[int]) -> None:
+    columns = ("pk", "vocabulary__language", "description__label", "description__uri", "description__folded")
+    for batch in bulk.batches(sorted(concept_ids)):
+        if not (rows := list(Concept.objects.filter(pk__in=batch).values_list(*columns))):
+            continue
+        labels, ever = of_concepts(batch), set(Label.stored.filter(concept__in=batch).values_list("concept", "text"))
+        updates = []
+        for pk, language, name, uri, found_by in rows:
             # A wording that the scholar gave it is theirs.
-            theirs = name != uri and all(name != label.text for label in before[pk])
-            new_name = name if theirs else name_in(labels[pk], language)
-            others = (word for label in labels[pk] for word in words(label.text))
-            new_folded = " " + " ".join(dict.fromkeys([*words(new_name), *others]))
-            if (new_name, new_folded) != (name, folded):
-                updates.append((new_name, new_folded, pk))
-    bulk.update(Description, ["label", "folded"], updates)
+            is_derived = labels[pk] and (name == uri or (pk, name) in ever)
+            new_name = name_in(labels[pk], language) if is_derived else name
+            if (wording := (new_name, folded(new_name, labels[pk]))) != (name, found_by):
+                updates.append((*wording, pk))
+        bulk.update(Description, ["label", "folded"], updates)
 
 
-def mark_shared(corpus: Corpus, terms: Collection[str]) -> None:
+def _mark_shared(corpus: Corpus, terms: Collection[str]) -> None:
     """A term is shared where two concepts have it in the same language, or one has it in no particular language."""
     for batch in bulk.batches(terms):
         labels = Label.objects.filter(corpus=corpus, term__in=batch).exclude(term="")

@@ -73,7 +73,7 @@ def _look_up(access: Access, document: Document, span: Span, *, only_at: int | N
     text = page.excerpt(*span)
     tokens = list(WORD.finditer(text))
     wanted = [i for i, t in enumerate(tokens) if only_at is None or t.start() <= only_at - span[0] < t.end()]
-    forms = Form.objects.filter(corpus=access.corpus)
+    forms = Form.objects.filter(corpus=access.corpus, entry__active=True, entry__dictionary__active=True)
     if not wanted or not forms.exists():
         return [Word(span[0] + tokens[i].start(), span[0] + tokens[i].end(), tokens[i][0], []) for i in wanted]
     lemmas = _lemmas(text, span[0], document.language)

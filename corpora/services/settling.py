@@ -49,10 +49,18 @@ class Verdicts:
     """What has been decided in one document."""
 
     def __init__(self, accepted: Iterable[Said], rejected: Iterable[Said], stretches: Sequence[tuple]) -> None:
+        """Each stretch is (id, start, end)."""
         self.accepted, self.rejected = _Index(accepted), _Index(rejected)
-        self.complete = (None, None) in stretches
-        reviewed = merge(span for span in stretches if span[0] is not None)
-        self.reviewed = _Index(Said(0, Kind.INLINE, None, None, *span) for span in reviewed)
+        self.stretches = stretches
+        self._reviews: dict[int, tuple[bool, _Index]] = {}
+
+    def _review(self, after: int) -> tuple[bool, _Index]:
+        """By the stretches after that id: whether the document is complete, and what has been reviewed."""
+        if after not in self._reviews:
+            spans = [(start, end) for pk, start, end in self.stretches if pk > after]
+            reviewed = merge(span for span in spans if span[0] is not None)
+            self._reviews[after] = (None, None) in spans, _Index(Said(0, Kind.INLINE, None, None, *s) for s in reviewed)
+        return self._reviews[after]
 
     def acceptance_of(self, claim: Said) -> Said | None:
         for other in self.accepted.overlapping(claim.span):
@@ -70,12 +78,13 @@ class Verdicts:
                 return other
         return None
 
-    def leave_open(self, claim: Said) -> bool:
-        if self.complete or self.acceptance_of(claim) or self.rejection_of(claim):
+    def leave_open(self, claim: Said, restored_after: int = 0) -> bool:
+        complete, reviewed = self._review(restored_after)
+        if complete or self.acceptance_of(claim) or self.rejection_of(claim):
             return False
         return claim.kind != Kind.INLINE or not any(
             overlap(claim.span, stretch.span) == _lengths(claim, stretch)[0]
-            for stretch in self.reviewed.overlapping(claim.span)
+            for stretch in reviewed.overlapping(claim.span)
         )
 
 
@@ -96,7 +105,7 @@ def verdicts(layer: Layer, version_ids: Sequence[int], around: Span | None = Non
     with connection.cursor() as cursor:
         cursor.execute(" UNION ALL ".join(selects), [*version_ids, layer.pk, *(around or ())[::-1]] * len(selects))
         for part, version_id, *row in cursor.fetchall():
-            found[version_id][part].append(Said(*row) if part < 2 else tuple(row[-2:]))
+            found[version_id][part].append(Said(*row) if part < 2 else (row[0], *row[-2:]))
     return {version_id: Verdicts(*parts) for version_id, parts in found.items()}
 
 
@@ -108,12 +117,16 @@ def extent(claims: Iterable[Said]) -> Span:
 def refresh(layer: Layer, document: Document, around: Span | None = None) -> None:
     """Brings the `open` flags of a document's suggestions, or of those near a span, up to date."""
     suggestions = Suggestion.objects.published(layer, document)
-    rows = (suggestions.touching_or_whole(*around) if around else suggestions).values_list(*CLAIM_COLUMNS, "open")
-    flags = {Said(*row[:-1]): row[-1] for row in rows}
+    near = suggestions.touching_or_whole(*around) if around else suggestions
+    rows = list(near.values_list(*CLAIM_COLUMNS, "restored_after", "open"))
+    flags = {Said(*row[:-2]): row[-1] for row in rows}
+    restored_after = {row[0]: row[-2] for row in rows}
     if not flags:
         return
     decided = verdicts(layer, [document.version_id], extent(flags) if around else None)[document.version_id]
-    wrong = [claim for claim, is_open in flags.items() if decided.leave_open(claim) != is_open]
+    wrong = [
+        claim for claim, is_open in flags.items() if decided.leave_open(claim, restored_after[claim.pk]) != is_open
+    ]
     for is_open in (True, False):
         for batch in batches(claim.pk for claim in wrong if flags[claim] != is_open):
             Suggestion.objects.filter(pk__in=batch).update(open=is_open)

@@ -1,5 +1,6 @@
 """A suggestion as it was shown. A signed copy travels with the page, so it can be decided after its run is gone."""
 
+from collections import Counter
 from collections.abc import Sequence
 from typing import Any, TypedDict
 
@@ -7,7 +8,9 @@ from django.core import signing
 
 from corpora.access import Access
 from corpora.errors import Refused
-from corpora.models import Annotation, Layer, Rejection, Run, Suggestion
+from corpora.models import Annotation, Layer, Rejection, Run, Stretch, Suggestion
+from corpora.plurals import counted
+from corpora.services import settling
 from corpora.services.places import quotes, shorten
 
 
@@ -66,24 +69,57 @@ def claim_columns(shown: Shown) -> dict[str, Any]:
     }
 
 
-def offer_again(access: Access, decided: Sequence[Shown]) -> None:
-    """Puts suggestions back in the queue, although later runs have learned not to make them."""
+def as_now(rejection: Rejection) -> Shown:
+    """A rejected suggestion, as corrections of the text and merges of descriptions have left it."""
+    then: Shown = rejection.shown
+    moved_by = (rejection.start or 0) - (then["start"] or 0)
+    return then | {
+        "version": rejection.version_id,
+        "start": rejection.start,
+        "end": rejection.end,
+        "description": rejection.description_id,
+        "keyword": then["keyword"] and [max(offset + moved_by, 0) for offset in then["keyword"]],
+    }
+
+
+def offer_again(access: Access, decided: Sequence[Shown]) -> str:
+    """Puts suggestions back in the queue, although their place has been reviewed or later runs would not make them.
+
+    Returns how many cannot come back and why, or nothing if all do.
+    """
+    if not decided:
+        return ""
+    documents = access.documents().in_bulk({shown["document"] for shown in decided})
+    verdicts = settling.verdicts(access.layer, [document.version_id for document in documents.values()])
+    dictionaries = {None, *access.corpus.dictionaries.values_list("pk", flat=True)}
+    newest_stretch = Stretch.objects.order_by("-id").values_list("pk", flat=True).first() or 0
+    lost: Counter[str] = Counter()
     for shown in decided:
-        if not access.documents().filter(pk=shown["document"], version=shown["version"]).exists():
-            continue
-        run_key = {"layer": access.layer, "version_id": shown["version"], "suggester": shown["suggester"]}
-        run = Run.objects.filter(**run_key, current=True).first() or Run.objects.create(
-            **run_key, document_id=shown["document"], method=shown["method"], revision=0, calibrated=False, current=True
-        )
-        same = run.suggestions.filter(**claim_columns(shown))
-        if not same.update(restored=True):
-            run.suggestions.create(
-                **claim_columns(shown),
-                keyword=shown["keyword"],
-                score=shown["score"],
-                calibrated=shown["calibrated"],
-                restored=True,
-            )
+        said = settling.Said(0, shown["kind"], shown["description"], shown["dictionary"], shown["start"], shown["end"])
+        if shown["version"] not in verdicts:
+            lost["whose text has been corrected or deleted"] += 1
+        elif shown["dictionary"] not in dictionaries:
+            lost["whose dictionary has been deleted"] += 1
+        else:
+            # Stored even if it is answered, so that it comes back when that answer is taken back too.
+            is_accepted = verdicts[shown["version"]].acceptance_of(said)
+            is_rejected = verdicts[shown["version"]].rejection_of(said)
+            _put_back(access, shown, open=not (is_accepted or is_rejected), restored_after=newest_stretch)
+            if is_accepted or is_rejected:
+                lost["whose place is annotated" if is_accepted else "that another rejection answers"] += 1
+    return ", and ".join(f"{counted(count, 'suggestion')} {reason}" for reason, count in lost.items())
+
+
+def _put_back(access: Access, shown: Shown, **state: Any) -> None:
+    run_key = {"layer": access.layer, "version_id": shown["version"], "suggester": shown["suggester"]}
+    run = Run.objects.filter(**run_key, current=True).first() or Run.objects.create(
+        **run_key, document_id=shown["document"], method=shown["method"], revision=0, calibrated=False, current=True
+    )
+    # The queue would hide a chance that is under the corpus's threshold by now.
+    calibrated = shown["calibrated"] and shown["score"] >= access.corpus.threshold
+    state |= {"restored": True, "score": shown["score"], "calibrated": calibrated}
+    if not run.suggestions.filter(**claim_columns(shown)).update(**state):
+        run.suggestions.create(**claim_columns(shown), keyword=shown["keyword"], **state)
 
 
 def name_of(claim: Annotation | Rejection) -> str:

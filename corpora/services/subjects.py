@@ -6,15 +6,16 @@ from dataclasses import replace
 from functools import lru_cache
 from typing import TYPE_CHECKING, Any
 
-from django.db import transaction
 from django.db.models import QuerySet
 
 from corpora.access import Access
 from corpora.bulk import batches
 from corpora.errors import Refused
-from corpora.models import Corpus, Description, Role
+from corpora.models import Corpus, Description
+from corpora.models.annotations import Part
 from corpora.models.vocabularies import Label, Relation, SubjectSettings
-from corpora.services import learning, vocabularies
+from corpora.services import vocabularies
+from corpora.services.plans import planning
 from models_engine.pipelines import primary_tag
 from models_engine.subjects.forms import EXACT, INFLECTED, PARTIAL
 from models_engine.subjects.weights import Weights
@@ -39,21 +40,20 @@ def weights_of(corpus: Corpus) -> Weights:
     return Weights(**settings_of(corpus).weights, preferences=dict(favoured))
 
 
-@transaction.atomic
 def change(access: Access, *, unit: str = "", preferences: Preferences | None = None, **weights: float) -> None:
     """What is not named stays as it is."""
-    access.require(Role.EDITOR)
-    learning.corpus_changed(access)
-    settings = settings_of(access.corpus)
-    settings.unit = unit or settings.unit
-    # A default is not stored, so that it can improve.
-    settings.weights = {k: v for k, v in (settings.weights | weights).items() if v != getattr(Weights, k)}
-    settings.save()
-    for term, concept_id in (preferences or {}).items():
-        labels = Label.objects.filter(corpus=access.corpus, term=term)
-        labels.update(favoured=False)
-        if concept_id and not labels.filter(concept=concept_id, shared=True).update(favoured=True):
-            raise Refused(f"“{term}” is not a term that this concept shares with another.")
+    with planning(access, Part.VOCABULARY, "weigh") as plan:
+        settings = SubjectSettings.objects.get_or_create(corpus=access.corpus)[0]
+        # A default is not stored, so that it can improve.
+        own = {name: value for name, value in (settings.weights | weights).items() if value != getattr(Weights, name)}
+        plan.change(settings, unit=unit or settings.unit, weights=own)
+        for term, concept_id in (preferences or {}).items():
+            labels = list(Label.objects.filter(corpus=access.corpus, term=term))
+            if concept_id and not any(label.concept_id == concept_id and label.shared for label in labels):
+                raise Refused(f"“{term}” is not a term that this concept shares with another.")
+            for label in labels:
+                plan.change(label, favoured=label.concept_id == concept_id)
+        plan.summary = "Changed how concepts are suggested"
 
 
 def shared_terms(access: Access) -> QuerySet[Label, str]:
@@ -86,10 +86,11 @@ def _thesaurus(corpus_id: int, stamps: object) -> "Thesaurus":
 
     rows = Label.objects.filter(corpus=corpus_id).order_by("concept", "id").values_list("concept", "text", "language")
     relations = Relation.objects.filter(source__vocabulary__corpus=corpus_id).order_by("id")
-    return thesaurus.Thesaurus(
-        [matching.Label(concept, text, primary_tag(language)) for concept, text, language in rows],
-        *(list(relations.filter(kind=kind).values_list("source", "target")) for kind in ("broader", "related")),
-    )
+    labels = [matching.Label(concept, text, primary_tag(language)) for concept, text, language in rows]
+    # While a large change is being stored, a relation may lead to a concept that has no labels yet.
+    named = {label.concept for label in labels}
+    pairs = (relations.filter(kind=kind).values_list("source", "target") for kind in ("broader", "related"))
+    return thesaurus.Thesaurus(labels, *(list(filter(named.issuperset, own)) for own in pairs))
 
 
 def names_for(corpus_id: int, concept_ids: Collection[int], reasons: Iterable["Reason"]) -> dict[int, str]:

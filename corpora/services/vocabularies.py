@@ -3,36 +3,29 @@
 import re
 import tempfile
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from pathlib import PurePosixPath
 from typing import BinaryIO
 
 from django.core.files import File as StoredFile
 from django.core.files.storage import default_storage
-from django.db import transaction
 from django.db.models import Sum
 
-from corpora import bulk
 from corpora.access import Access, one
 from corpora.errors import Refused
 from corpora.formats.archives import is_zip
-from corpora.formats.concepts import (
-    LINK,
-    MOST_CONCEPTS,
-    SKOS,
-    TOO_MANY,
-    ConceptData,
-    LabelData,
-    Statement,
-    VocabularyData,
-)
+from corpora.formats.concepts import MOST_CONCEPTS, SKOS, TOO_MANY, ConceptData, LabelData, VocabularyData
 from corpora.formats.edition import File, FormatError
 from corpora.jobs.queue import enqueue
-from corpora.models import Corpus, Description, Document, Job, Role
-from corpora.models.vocabularies import Concept, Label, Relation, Vocabulary
-from corpora.services import descriptions, hierarchy, labels
+from corpora.models import Corpus, Document, Job, Role
+from corpora.models.annotations import Part
+from corpora.models.vocabularies import Concept, Relation, Vocabulary
+from corpora.plurals import counted
+from corpora.services import concepts, definitions, labels
 from corpora.services.exports import safe_name
 from corpora.services.importing import Arrival
+from corpora.services.plans import Plan, at_length
+from corpora.services.vocabulary_merging import Merge
 from models_engine.pipelines import primary_tag
 from models_engine.progress import Progress
 
@@ -80,34 +73,35 @@ def _read(file: File) -> VocabularyData:
 
 
 def import_file(access: Access, file: File, *, language: str = "") -> Arrival:
-    """Adds to what is there: a concept is recognised by its URI, and keeps what the scholar added to it."""
+    """A concept is recognised by its URI. The file's changes come in, and the scholar's own stand."""
     access.require(Role.EDITOR)
-    data, corpus = _read(file), access.corpus
+    data, corpus, arrival = _read(file), access.corpus, Arrival(file.name)
     if len(data.concepts) > MOST_CONCEPTS:
         raise FormatError(TOO_MANY)
-    with transaction.atomic():
-        stamp = labels.changing(access)
-        vocabulary = corpus.vocabularies.filter(uri=data.uri).first() or Vocabulary(corpus=corpus, uri=data.uri)
-        vocabulary.name, vocabulary.stamp = data.name, stamp
-        vocabulary.language = language or vocabulary.language or _language_to_show(corpus, data)
-        vocabulary.save()
-        stored = descriptions.find_or_create(corpus, [Description.worded(corpus, uri=c.uri) for c in data.concepts])
-        incoming = [(description.pk, concept) for description, concept in zip(stored, data.concepts, strict=True)]
-        known = Concept.objects.filter(vocabulary__corpus=corpus).values_list("description__uri", "pk")
-        ids = dict(known) | {concept.uri: pk for pk, concept in incoming}
-        added = _store_concepts(vocabulary, incoming, ids)
-        merged = labels.of_concepts(pk for pk, _ in incoming)
-        for pk, concept in incoming:
-            merged[pk] = labels.tidy(concept.labels + merged[pk])
-        labels.store(corpus, merged, vocabulary.language)
-        _store_relations(corpus, incoming, ids)
-        hierarchy.mark_tops(corpus)
-        if not vocabulary.concepts.exists():
-            vocabulary.delete()
-    total = f"{len(incoming):,} concept{'s' * (len(incoming) > 1)}"
-    return Arrival(
-        file.name, notes=[total + (f", {added:,} of them new." if added < len(incoming) else "."), *data.notes]
-    )
+
+    def draft(plan: Plan) -> None:
+        vocabulary = Vocabulary.stored.filter(corpus=corpus, uri=data.uri).first()
+        shown = language or (vocabulary and vocabulary.active and vocabulary.language)
+        values = {"name": data.name, "language": shown or _language_to_show(corpus, data)}
+        vocabulary = vocabulary or Vocabulary.stored.create(corpus=corpus, uri=data.uri, active=False, **values)
+        plan.change(vocabulary, **values)
+        merge = Merge(plan, vocabulary, data)
+        merge.run()
+        plan.summary = f"Imported the vocabulary “{data.name}”"
+        arrival.notes = [*_report(merge), *data.notes]
+
+    at_length(access, Part.VOCABULARY, "import", draft)
+    return arrival
+
+
+def _report(merge: Merge) -> Iterator[str]:
+    total, new = len(merge.incoming), len(merge.new)
+    changed = f" and {len(merge.changed):,} changed" if merge.changed else ""
+    yield counted(total, "concept") + (f", {new:,} of them new{changed}." if new < total else ".")
+    if merge.dropped:
+        yield f"Removed {counted(len(merge.dropped), 'concept')} that the file no longer has."
+    if merge.left_out:
+        yield f"Left out {counted(merge.left_out, 'concept')} that had been removed here."
 
 
 def _language_to_show(corpus: Corpus, data: VocabularyData) -> str:
@@ -117,42 +111,6 @@ def _language_to_show(corpus: Corpus, data: VocabularyData) -> str:
     )
 
 
-def _store_concepts(vocabulary: Vocabulary, incoming: Sequence[tuple[int, ConceptData]], ids: dict[str, int]) -> int:
-    """Returns the number of new ones."""
-    present = dict(Concept.objects.filter(vocabulary__corpus=vocabulary.corpus).values_list("pk", "statements"))
-    new = {}
-    for pk, concept in incoming:
-        # A relation to a concept that is not here cannot be followed, but it is kept for the export.
-        outside = [
-            Statement(SKOS + kind, uri, datatype=LINK)
-            for kind in Relation.Kind.values
-            for uri in getattr(concept, kind)
-            if uri not in ids
-        ]
-        statements = list(dict.fromkeys([*map(tuple, present.get(pk, ())), *concept.statements, *outside]))
-        if pk not in present:
-            new[pk] = {"description_id": pk, "vocabulary_id": vocabulary.pk, "statements": statements}
-        elif len(statements) > len(present[pk]):
-            Concept.objects.filter(pk=pk).update(statements=statements)
-    bulk.insert(Concept, new.values())
-    for batch in bulk.batches(new):
-        Description.objects.filter(pk__in=batch).update(listed=True)
-    return len(new)
-
-
-def _store_relations(corpus: Corpus, incoming: Sequence[tuple[int, ConceptData]], ids: dict[str, int]) -> None:
-    wanted = {
-        (kind, *(sorted((pk, ids[uri])) if kind == Relation.Kind.RELATED else (pk, ids[uri])))
-        for pk, concept in incoming
-        for kind in Relation.Kind.values
-        for uri in getattr(concept, kind)
-        if ids.get(uri, pk) != pk
-    }
-    present = Relation.objects.filter(source__vocabulary__corpus=corpus).values_list("kind", "source", "target")
-    columns = ("kind", "source_id", "target_id")
-    bulk.insert(Relation, (dict(zip(columns, row, strict=True)) for row in sorted(wanted - set(present))))
-
-
 def request_change(access: Access, vocabulary: Vocabulary, *, language: str) -> Job:
     access.require(Role.EDITOR)
     return enqueue(
@@ -160,13 +118,14 @@ def request_change(access: Access, vocabulary: Vocabulary, *, language: str) -> 
     )
 
 
-@transaction.atomic
 def relabel_job(access: Access, *, progress: Progress, pk: int, language: str) -> None:
-    labels.changing(access)
-    vocabulary = get(access, pk)
-    vocabulary.language = language
-    vocabulary.save(update_fields=["language"])
-    labels.store(access.corpus, labels.of_concepts(vocabulary.concepts.values_list("pk", flat=True)), language)
+    def draft(plan: Plan) -> None:
+        vocabulary = get(access, pk)
+        plan.change(vocabulary, language=language)
+        plan.summary = f"Set “{vocabulary}” to show its names in {f'“{language}”' if language else 'any language'}"
+
+    access.require(Role.EDITOR)
+    at_length(access, Part.VOCABULARY, "relabel", draft)
 
 
 def request_removal(access: Access, vocabulary: Vocabulary) -> Job:
@@ -174,27 +133,25 @@ def request_removal(access: Access, vocabulary: Vocabulary) -> Job:
     return enqueue(access, "remove-vocabulary", title=f"Removing {vocabulary}", pk=vocabulary.pk)
 
 
-@transaction.atomic
 def remove_job(access: Access, *, progress: Progress, pk: int) -> None:
-    """Annotations keep their descriptions, with their URIs."""
-    labels.changing(access)
-    corpus = access.corpus
-    corpus.descriptions.filter(concept__vocabulary=pk, keyword_class=None).update(listed=False)
-    corpus.vocabularies.filter(pk=pk).delete()
-    labels.mark_shared(corpus, set(Label.objects.filter(corpus=corpus, shared=True).values_list("term", flat=True)))
-    hierarchy.mark_tops(corpus)
+    def draft(plan: Plan) -> None:
+        # A job that runs for the second time finds it switched off.
+        vocabulary = one(Vocabulary.stored.filter(corpus=access.corpus), pk=pk)
+        concepts.switch_off(plan, vocabulary.concepts.all())
+        plan.summary = f"Removed the vocabulary “{vocabulary}”"
+
+    access.require(Role.EDITOR)
+    at_length(access, Part.VOCABULARY, "remove", draft)
 
 
 def _as_data(corpus: Corpus) -> Iterator[VocabularyData]:
-    concepts = Concept.objects.filter(vocabulary__corpus=corpus).order_by("pk")
-    rows = list(concepts.values_list("pk", "vocabulary", "description__uri", "description__label", "statements"))
+    columns = ("pk", "vocabulary", "description__uri", "description__label", "statements", "definitions")
+    rows = list(Concept.objects.filter(vocabulary__corpus=corpus).order_by("pk").values_list(*columns))
     names = labels.of_concepts(pk for pk, *_ in rows)
     data, by_vocabulary = {}, defaultdict(list)
-    for pk, vocabulary_id, uri, name, statements in rows:
+    for pk, vocabulary_id, uri, name, *said in rows:
         renamed = [] if any(name == label.text for label in names[pk]) else [LabelData(name)]
-        data[pk] = ConceptData(
-            uri, labels.tidy(renamed + names[pk]), statements=[Statement(*row) for row in statements]
-        )
+        data[pk] = ConceptData(uri, labels.tidy(renamed + names[pk]), statements=definitions.in_force(*said))
         by_vocabulary[vocabulary_id].append(data[pk])
     relations = Relation.objects.filter(source__vocabulary__corpus=corpus).order_by("id")
     for kind, source, target in relations.values_list("kind", "source", "target"):

@@ -32,14 +32,19 @@ def _on_whole_documents(layer: Layer) -> tuple[set[int], set[int]]:
 
 
 def _known(layer: Layer) -> QuerySet[Description]:
-    """Concepts and keyword classes count only once they are used: a vocabulary may have tens of thousands."""
+    """Concepts count only once they are used: a vocabulary may have tens of thousands."""
     used = Exists(Annotation.objects.still_standing(layer).filter(description=OuterRef("pk")))
-    return descriptions.visible(layer).filter(Q(concept=None, keyword_class=None) | used)
+    return descriptions.visible(layer).filter(Q(~descriptions.is_concept(), listed=True) | used)
 
 
 def _with_own_suggester(layer: Layer) -> set[int]:
-    """Concepts and keyword classes are ranked for a selection, but queued as subjects and windows."""
-    return set(_known(layer).exclude(concept=None, keyword_class=None).values_list("pk", flat=True))
+    """Concepts and keyword classes are ranked for a selection, but queued as subjects and windows.
+
+    A description that was listed, or given to a passage without a keyword, is more than its class and stays ours.
+    """
+    by_hand = Annotation.objects.still_standing(layer).filter(description=OuterRef("pk"), keyword__isnull=True)
+    only_a_class = descriptions.is_class() & Q(~Exists(by_hand), listed=False)
+    return set(_known(layer).filter(descriptions.is_concept() | only_a_class).values_list("pk", flat=True))
 
 
 class Descriptions(Suggester):

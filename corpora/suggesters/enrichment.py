@@ -4,6 +4,7 @@ from typing import Any
 from django.db.models import QuerySet
 
 from corpora.models import Annotation, Document, Kind, Layer
+from corpora.services.descriptions import is_concept
 from corpora.services.places import shorten
 from corpora.suggesters.base import Row, Suggester
 from corpora.suggesters.overlap import Offered
@@ -16,7 +17,7 @@ NAMED_SOURCES = 3
 
 def on_whole_documents(layer: Layer) -> QuerySet[Annotation]:
     """Less the concepts of a vocabulary, which are suggested as subjects."""
-    return Annotation.objects.standing(layer).filter(kind=Kind.SCD, start=None, description__concept=None)
+    return Annotation.objects.standing(layer).filter(~is_concept("description"), kind=Kind.SCD, start=None)
 
 
 def parts_by_description(annotations: QuerySet[Annotation]) -> dict[int, tuple[str, ...]]:

@@ -6,7 +6,7 @@ from django.db.models import Exists, OuterRef, QuerySet
 from corpora.bulk import batches
 from corpora.models import Annotation, Corpus, Description, Document, Kind, Layer, Layout, Rejection
 from corpora.models.vocabularies import SubjectSettings
-from corpora.services import subjects, vocabularies
+from corpora.services import descriptions, subjects, vocabularies
 from corpora.suggesters.base import Row, Suggester
 from corpora.suggesters.overlap import Offered
 from corpora.suggesters.texts import documents_of
@@ -30,7 +30,7 @@ class Subjects(Suggester):
 
     def _training(self, layer: Layer) -> list[Text]:
         """A text without any concept was finished before the vocabulary came, and says nothing of it."""
-        here = {"version": OuterRef("version"), "layer": layer, "active": True, "description__concept__isnull": False}
+        here = {"version": OuterRef("version"), "layer": layer, "active": True, "description__concept__active": True}
         decided = Exists(Annotation.objects.filter(**here)) | Exists(Rejection.objects.filter(**here))
         return self.texts(layer, documents_of(layer).filter(decided))
 
@@ -84,5 +84,5 @@ def _section_starts(documents: Sequence[Document]) -> dict[int, list[int]]:
 
 def _to_be_suggested(concept_ids: set[int]) -> set[int]:
     """Not those that were merged away, nor those that get keyword windows instead."""
-    rows = Description.objects.filter(listed=True, keyword_class=None).values_list("pk", flat=True)
+    rows = Description.objects.filter(~descriptions.is_class(), listed=True).values_list("pk", flat=True)
     return {pk for batch in batches(concept_ids) for pk in rows.filter(pk__in=batch)}

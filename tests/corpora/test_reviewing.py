@@ -64,7 +64,7 @@ def test_undo_brings_the_suggestion_back_even_after_retraining(demo, poem, verdi
     assert places(queued(demo, poem))[0] == places([first])[0]
     for model in (Annotation, Rejection, Stretch):
         assert not model.objects.on(demo.layer, poem).exists()
-    assert list(Decision.objects.order_by("id").values_list("verb", flat=True)) == [verdict, "undo"]
+    assert list(Decision.objects.filter(part="").order_by("id").values_list("verb", flat=True)) == [verdict, "undo"]
 
 
 def test_a_suggestion_can_be_decided_after_its_run_is_gone(demo, poem):

@@ -120,13 +120,15 @@ def test_importing_again_keeps_what_the_scholar_added_and_the_export_has_it(owne
     concepts.add_label(owner, named["ship"], text="navis", language="la")
     concepts.add(owner, name="raft", synonyms=["float"], broader=named["craft"].pk)
     subjects.change(owner, preferences={"bank": named["shore"].pk})
-    assert bring(owner, TERMS.replace("shore,bank", "coast,bank"))[""].notes == ["5 concepts, 0 of them new."]
+    assert bring(owner, TERMS.replace("shore,bank", "coast,bank"))[""].notes == [
+        "5 concepts, 0 of them new and 1 changed."
+    ]
     assert subjects.weights_of(owner.corpus).preferences == {"bank": named["shore"].pk}
     out = io.BytesIO()
     vocabularies.write(owner, "skos", out)
     (arrival,) = uploads.take_files([File("export.ttl", out.getvalue())], uploads.importer(stranger, "editions"))
     there = {str(concept): concept for concept in concepts.all_of(stranger)}
-    assert not arrival.error and {label.text for label in there["coast"].labels.all()} == {"coast", "shore", "bank"}
+    assert not arrival.error and {label.text for label in there["coast"].labels.all()} == {"coast", "bank"}
     assert [str(found) for found in concepts.browse(stranger, text="navis")] == ["ship"]
     assert [str(found) for found in concepts.neighbours(stranger, there["craft"], "narrower")] == ["raft", "ship"]
 
