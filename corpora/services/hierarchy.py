@@ -11,7 +11,7 @@ from corpora.models import Corpus, Description
 from corpora.models.vocabularies import Concept, Relation
 
 # For more concepts than this, reading the whole tree is quicker than walking up from each.
-MOST_WALKED = 50
+MOST_WALKED = 100
 # UNION drops what was seen before, which is what ends the walk round a cycle.
 _WALK = """
     WITH RECURSIVE walk(id) AS (

@@ -151,7 +151,7 @@ def at_length(
             # Choosing a dictionary is no change to it, so it must go under the same lock that finds it unchosen.
             consistency.check_children(outcome_of(dictionaries), consistency.CHOICES)
             plan.decision = _record(access, part, plan, encoded)
-            if sum(len(change["ids"]) for change in changes) <= MOST_AT_ONCE:
+            if _is_small(changes):
                 _carry_out(access, plan.decision, changes)
                 return plan
             _apply(plan.decision, [change for change in dictionaries if change["after"].get("active") is False])
@@ -164,6 +164,12 @@ def at_length(
 def finish_job(access: Access, *, progress: Progress, decision: int) -> None:
     for waiting in Decision.objects.filter(pk=decision, layer__corpus=access.corpus, unfinished__isnull=False):
         _carry_out(access, waiting, waiting.changes)
+
+
+def _is_small(changes: Sequence[Change]) -> bool:
+    """A vocabulary's language is one column, but all its concepts are named after it."""
+    few = sum(len(change["ids"]) for change in changes) <= MOST_AT_ONCE
+    return few and all(model_of(change) is not Vocabulary for change in changes)
 
 
 def _lock(access: Access) -> None:
