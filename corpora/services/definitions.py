@@ -14,7 +14,7 @@ def in_force(statements: Iterable[Sequence[str]], definitions: Mapping[str, str]
     """From a concept's columns of those names."""
     given = (Statement(*row[:4]) for row in statements)
     own = [Statement(DEFINITION, text, language) for language, text in definitions.items() if text]
-    return own + [each for each in given if each.predicate != DEFINITION or each.language not in definitions]
+    return own + [each for each in given if each.predicate != DEFINITION or each.language.lower() not in definitions]
 
 
 def notes(concept: Concept) -> list[str]:
@@ -27,7 +27,7 @@ def by_language(concept: Concept) -> dict[str, str]:
     found: dict[str, list[str]] = {}
     for each in in_force(concept.statements, concept.definitions):
         if each.predicate == DEFINITION:
-            found.setdefault(each.language, []).append(each.value)
+            found.setdefault(each.language.lower(), []).append(each.value)
     shown = concept.vocabulary.language
     ordered = sorted(found, key=lambda tag: labels.language_rank(tag, shown))
     return {tag: "\n".join(found[tag]) for tag in ordered} or {shown: ""}

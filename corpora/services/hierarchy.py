@@ -2,8 +2,8 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable
+from functools import partial
 
-from django.db.models import Q
 from django.db.models.expressions import RawSQL
 
 from corpora.bulk import in_turns
@@ -56,8 +56,13 @@ def _mark_all_tops(corpus: Corpus) -> None:
     flags = dict(Concept.objects.filter(vocabulary__corpus=corpus).order_by("pk").values_list("pk", "top"))
     pairs = Relation.objects.filter(source__vocabulary__corpus=corpus, kind=Relation.Kind.BROADER)
     tops = _tops(flags, pairs.values_list("source", "target"))
-    wrong = (pk for pk, was in flags.items() if was != (pk in tops))
-    in_turns(wrong, lambda batch: Concept.objects.filter(pk__in=batch).update(top=Q(pk__in=tops.intersection(batch))))
+    for top in (True, False):
+        wrong = (pk for pk, was in flags.items() if was != top == (pk in tops))
+        in_turns(wrong, partial(_set_top, top))
+
+
+def _set_top(top: bool, ids: list[int]) -> None:
+    Concept.objects.filter(pk__in=ids).update(top=top)
 
 
 def _tops(concepts: Collection[int], pairs: Iterable[tuple[int, int]]) -> set[int]:

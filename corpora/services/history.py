@@ -98,14 +98,13 @@ def _undo_plan(access: Access, decision: Decision, verb: str, summary: str) -> D
 
     def reverse(plan: plans.Plan) -> None:
         plan.summary = summary
+        earlier = outcome_of(change | {"after": change["before"]} for change in decision.changes)
         for model, rows in done.items():
             columns = list({name for after in rows.values() for name in after})
-            if any(present != present | rows[pk] for pk, present in stored_values(model, rows, columns)):
-                raise Conflict(CHANGED_SINCE)
-        for change in decision.changes:
-            model = model_of(change)
-            for pk in change["ids"]:
-                plan.set(model, pk, change["after"], **change["before"])
+            for pk, present in stored_values(model, rows, columns):
+                if present != present | rows[pk]:
+                    raise Conflict(CHANGED_SINCE)
+                plan.set(model, pk, present, **earlier[model][pk])
         consistency.check(plan.outcome())
 
     if not (undone := plans.at_length(access, Part(decision.part), verb, reverse, decision).decision):

@@ -47,8 +47,12 @@ class Dictionaries(Suggester):
     def propose(
         self, model: Any, method: str, documents: Sequence[Document], texts: Sequence[Text]
     ) -> Iterator[tuple[str, bool, list[Row]]]:
-        for used, calibrated, rows in super().propose(model, method, documents, texts):
-            yield used, calibrated, [row for row in rows if row["evidence"].get("coverage", 1) >= LEAST_COVERAGE]
+        found = list(super().propose(model, method, documents, texts))
+        # One may have been deleted since the model was fitted.
+        present = set(Dictionary.objects.filter(corpus__documents__in=documents[:1]).values_list("pk", flat=True))
+        for used, calibrated, rows in found:
+            suited = (row for row in rows if row["evidence"].get("coverage", 1) >= LEAST_COVERAGE)
+            yield used, calibrated, [row for row in suited if row["dictionary_id"] in present]
 
     def names(self, layer: Layer, labels: set[int]) -> dict[int, Row]:
         return {row.pk: {"label": row.name} for row in Dictionary.objects.filter(corpus=layer.corpus_id)}

@@ -31,6 +31,7 @@ WHO = {
     r"GET (bin|(d|documents)/\*/merge)/": EDITORS,
     r"POST (exports?|query)/": MEMBERS,
     r"(POST|PATCH|DELETE) annotations/.*": ANNOTATORS,
+    r"DELETE dictionaries/\*/entries/\*/": ANNOTATORS,
     r"(POST|PUT) (layers|dictionaries/\*/entries(/.*)?|documents/\*/progress)/": ANNOTATORS,
     r"POST (commentary|comments/attribute|descriptions|search/describe|quality|evaluations|suggestions)/": ANNOTATORS,
     r"POST (review/decide|decisions|decisions/undo-latest|rejected/\*/restore)/|DELETE rejections/\*/": ANNOTATORS,

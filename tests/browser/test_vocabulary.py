@@ -12,7 +12,7 @@ def test_a_list_of_terms_is_browsed_tuned_suggested_and_exported(page, corpus):
     slug = corpus({"text": TEXT, "language": "en", "title": "Salamis"})
     page.goto(f"/c/{slug}/vocabulary/")
     page.set_input_files("[type=file]", {"name": "terms.csv", "mimeType": "text/csv", "buffer": TERMS.encode()})
-    expect(page.get_by_role("status")).to_contain_text("4 concepts")
+    expect(page.get_by_role("status").last).to_contain_text("4 concepts")
     page.get_by_label("Narrower than ship").click()
     page.get_by_role("link", name="trireme").click()
     page.get_by_text("Add a label or a relation").click()
@@ -25,7 +25,7 @@ def test_a_list_of_terms_is_browsed_tuned_suggested_and_exported(page, corpus):
     page.locator("#preview select").select_option(label="shore")
     expect(page.locator("#preview tbody tr").first).to_contain_text(re.compile(r"shore.*25%\s*4[78]%", re.S))
     page.get_by_role("button", name="Save", exact=True).click()
-    expect(page.get_by_role("status")).to_contain_text("Saved")
+    expect(page.get_by_role("status")).to_contain_text("Changed how concepts are suggested")
     expect(page.locator("form:not(#weights) select option:checked")).to_have_text("shore")
 
     page.goto(f"/c/{slug}/review/")
@@ -54,3 +54,35 @@ def test_a_keyword_gets_a_window_and_its_hits_are_rejected_as_a_group(page, corp
     expect(page.locator(".cards mark")).to_contain_text("a pale light rose")
     page.get_by_role("button", name="Reject all").click()
     expect(page.get_by_role("heading", level=1)).to_contain_text("0 to review")
+
+
+def test_a_definition_and_an_entry_are_changed_and_taken_back(page, corpus):
+    def go(section):
+        page.get_by_text("More", exact=True).click()
+        page.get_by_role("navigation").get_by_role("link", name=section).click()
+
+    page.goto(f"/c/{corpus({'text': TEXT})}/")
+    go("Vocabulary")
+    page.get_by_text("Add a concept by hand").click()
+    page.get_by_label("Name").fill("ship")
+    page.get_by_label("Definition").fill("It floats.")
+    page.get_by_role("button", name="Add the concept").click()
+    page.get_by_text("Change the definition").click()
+    page.get_by_label("Definition").first.fill("It sails.")
+    page.get_by_role("button", name="Save the definition").click()
+    expect(page.locator(".lead")).to_have_text("It sails.")
+    page.get_by_role("button", name="Undo").click()
+    expect(page.locator(".lead")).to_have_text("It floats.")
+
+    page.get_by_role("navigation").get_by_role("link", name="Dictionaries").click()
+    page.get_by_label("Or start an empty dictionary").fill("Latin")
+    page.get_by_role("button", name="Start it").click()
+    page.get_by_role("link", name="Add an entry").click()
+    page.get_by_label("Headword").fill("navis")
+    page.get_by_label("Definition").fill("ship")
+    page.get_by_role("button", name="Save").click()
+    page.get_by_role("link", name="Correct or delete navis").click()
+    page.get_by_role("button", name="Delete the entry").click()
+    expect(page.get_by_text("There are no entries")).to_be_visible()
+    page.get_by_role("button", name="Undo").click()
+    expect(page.locator(".entry")).to_contain_text("navis")

@@ -32,7 +32,7 @@ def test_undoing_a_deletion_makes_no_twin(owner, text, again):
     second = annotating.annotate(owner, text, span=(0, 3) if again == "added" else (4, 7), **said)
     if again == "moved there":
         annotating.edit(owner, second.pk, span=(0, 3))
-    with pytest.raises(Conflict, match="has that annotation already. ada was here first"):
+    with pytest.raises(Conflict, match=r"has that annotation already\. ada was here first"):
         history.undo(owner, deletion)
     assert owner.annotations().count() == 1
 

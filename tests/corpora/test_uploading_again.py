@@ -8,7 +8,7 @@ from corpora.formats.edition import EntryData, File, FormatError
 from corpora.models.vocabularies import Concept, Label, Relation
 from corpora.services import concepts, definitions, dictionaries, vocabularies
 from tests.corpora.test_shared_history import WORDS, book, bring_entries, concept, entry
-from tests.corpora.test_vocabularies import bring
+from tests.corpora.test_vocabularies import bring, tops
 
 FIRST = """id,term,synonyms,parent,definition
 urn:craft,craft,,,
@@ -140,3 +140,9 @@ def test_no_label_or_headword_is_made_of_invisible_characters(owner, unseen):
     entries = "".join(f"<entry><form><orth>{w}</orth></form><sense>x</sense></entry>" for w in ("navis", unseen))
     tei = f'<TEI xmlns="http://www.tei-c.org/ns/1.0"><text><body>{entries}</body></text></TEI>'
     assert dictionaries.import_entries(owner, File("a.xml", tei.encode()), name="Latin").entries == 1
+
+
+def test_the_top_of_a_large_tree_follows_the_file(owner):
+    bring(owner, "term,parent\nroot,\n" + "".join(f"t{n},\n" for n in range(150)))
+    bring(owner, "term,parent\nroot,\n" + "".join(f"t{n},root\n" for n in range(150)))
+    assert tops(owner) == ["root"]
