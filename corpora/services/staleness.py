@@ -18,5 +18,5 @@ def revision_of(*values: Any) -> str:
 def check_seen(seen: str | None, present: str, what: str, reads: str) -> None:
     """Whoever names no revision takes the present one."""
     if seen and seen != present:
-        now = f"It now reads “{shorten(reads, LONGEST_QUOTED)}”." if reads else "It is now empty."
-        raise Conflict(f"Not saved: {what} has been changed since you opened it. {now} Reload the page to go on.")
+        now = f"It now reads: “{shorten(reads, LONGEST_QUOTED)}”" if reads else "It is now empty."
+        raise Conflict(f"Not saved: {what} has been changed since you opened it. Reload the page to go on. {now}")
