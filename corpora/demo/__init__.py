@@ -69,4 +69,6 @@ def load_demo(user: User) -> Access:
         dictionaries.import_entries(access, _file(source), name=name)
         passages = [p["text"][a["start"] : a["end"]] for p in poems for a in p["annotations"] if a["kind"] == kind]
         dictionaries.import_reference(access, File("Sample passages.txt", "\n".join(passages).encode()), name=name)
+    # The history begins with what the person does.
+    access.decisions().delete()
     return access

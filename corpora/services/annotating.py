@@ -44,13 +44,6 @@ def _columns(access: Access, document: Document, kind: str, given: dict[str, Any
     return columns
 
 
-def _check_unique(access: Access, annotation: Annotation) -> None:
-    same = {name: getattr(annotation, name) for name in ("kind", "start", "end", "description_id", "dictionary_id")}
-    others = Annotation.objects.on(access.layer, annotation.document).exclude(pk=annotation.pk)
-    if twin := others.filter(**same, commentator=annotation.commentator).first():
-        raise already(twin, "This place has that annotation already.")
-
-
 def _check_apart(access: Access, document: Document, columns: dict[str, Any], was: Span | None = None) -> None:
     """Comments may nest, but only where that is meant."""
     comments = Annotation.objects.on(access.layer, document).filter(kind=Kind.INLINE)
@@ -71,7 +64,6 @@ def annotate(access: Access, document: Document, *, kind: str, reading: bool = F
             _check_apart(access, document, columns)
         if kind != Kind.INLINE and not annotation.value:
             raise Refused(f"Say which {Kind(kind).label.lower()} you mean.")
-        _check_unique(access, annotation)
         journal.add([annotation])
         if reading and kind == Kind.INLINE and annotation.span:
             reviewed.follow(journal, document, annotation.span, is_comment=True)
@@ -102,7 +94,6 @@ def edit(access: Access, annotation_id: int, *, revision: int | None = None, **g
                 raise Refused("Give this annotation its place in the corrected text first.")
             columns = {"lemma": None, "keyword": None} | columns
         journal.change([annotation], **columns)
-        _check_unique(access, annotation)
         journal.decision.summary = f"Changed {name_of(annotation)}"
     annotation.decision = journal.decision
     return annotation
