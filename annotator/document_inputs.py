@@ -4,8 +4,15 @@ from typing import Any
 
 from rest_framework import serializers as fields
 
-from annotator.inputs import number, optional_number, optional_text
+from annotator.inputs import Revision, number, optional_number, optional_text
 from corpora.services import exports
+
+
+class SeenDetails(fields.Serializer):
+    title = fields.CharField(required=False, allow_blank=True)
+    author = fields.CharField(required=False, allow_blank=True)
+    language = fields.CharField(required=False, allow_blank=True)
+    base = optional_number()
 
 
 class DocumentChange(fields.Serializer):
@@ -13,6 +20,7 @@ class DocumentChange(fields.Serializer):
     author = optional_text(500)
     language = optional_text(40)
     base = optional_number()
+    seen = SeenDetails(required=False, help_text="The details as last seen. A change made since is not overwritten.")
 
 
 class Upload(fields.Serializer):
@@ -50,4 +58,10 @@ class Switch(fields.Serializer):
 
 class Language(fields.Serializer):
     documents = fields.ListField(child=number(), allow_empty=False)
-    language = fields.CharField(max_length=40, allow_blank=True)
+    language = fields.CharField(
+        max_length=40, error_messages=dict.fromkeys(["blank", "required"], "Type a language, such as la or grc.")
+    )
+
+
+class Unplaced(Revision):
+    version = number(required=False)

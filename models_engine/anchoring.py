@@ -2,8 +2,8 @@
 
 import unicodedata
 from bisect import bisect_right
-from collections.abc import Iterable, Iterator
-from functools import lru_cache
+from collections.abc import Callable, Iterable, Iterator
+from functools import cache, lru_cache
 
 import numpy as np
 from rapidfuzz.distance import OSA, Levenshtein, Postfix, Prefix
@@ -105,9 +105,14 @@ def differences(old_text: str, new_text: str) -> list[tuple[Span, Span]]:
 
 def follow(old_text: str, new_text: str, spans: Iterable[Span]) -> list[Span | None]:
     """Where each span is in the corrected text; None if its words are gone, or repeated so that either may be meant."""
+    return list(map(follower(old_text, new_text), spans))
+
+
+def follower(old_text: str, new_text: str) -> Callable[[Span], Span | None]:
+    """`follow` for one span at a time. The texts are compared once."""
     if old_text == new_text:
-        return list(spans)
-    return list(map(_Follower(old_text, new_text).follow, spans))
+        return lambda span: span
+    return cache(_Follower(old_text, new_text).follow)
 
 
 class _Follower:

@@ -6,7 +6,7 @@ from django.shortcuts import redirect
 
 from annotator import document_inputs, inputs
 from annotator.views.base import announce, back, in_corpus, paged, quoted, show, to_job, url
-from corpora.access import Access
+from corpora.access import Access, one
 from corpora.models import Annotation
 from corpora.services import annotating, corpora, corrections, markup, places, uploads
 
@@ -57,8 +57,7 @@ def change(request: HttpRequest, access: Access, pk: int) -> HttpResponse:
 @in_corpus("POST")
 def set_language(request: HttpRequest, access: Access) -> HttpResponse:
     data = inputs.valid(document_inputs.Language, request.POST)
-    for document in map(access.document, data["documents"]):
-        corpora.change_document(access, document, language=data["language"])
+    corpora.set_language(access, data["documents"], data["language"])
     messages.success(request, "Saved the language.")
     return back(request, access)
 
@@ -110,5 +109,9 @@ def switch(request: HttpRequest, access: Access, pk: int, version: int) -> HttpR
 
 @in_corpus("POST")
 def remove_annotation(request: HttpRequest, access: Access, pk: int) -> HttpResponse:
-    announce(request, annotating.remove(access, pk))
+    seen = inputs.valid(document_inputs.Unplaced, request.POST)
+    # Another version of the text may have given it its place back.
+    document = one(access.documents(), annotations=pk, annotations__layer=access.layer)
+    places.check_version(document, seen.pop("version", None))
+    announce(request, annotating.remove(access, pk, **seen))
     return back(request, access)

@@ -30,7 +30,8 @@ def export(request: HttpRequest, access: Access) -> HttpResponseBase:
 
 
 def _deliver(access: Access, wanted: exports.Export) -> HttpResponseBase:
-    if exports.is_large(access, wanted):
+    # A download has no page on which to say what it leaves out, and a job has.
+    if exports.is_large(access, wanted) or exports.unplaced(access, wanted):
         return to_job(access, exports.request(access, wanted))
     out = tempfile.TemporaryFile()  # noqa: SIM115 The response closes it.
     return attachment(out, exports.write(access, wanted, out))

@@ -1,6 +1,7 @@
 """Filling a new corpus from an archive: all of it, or nothing."""
 
 from collections import Counter
+from dataclasses import replace
 from typing import Any
 from uuid import uuid4
 from zipfile import ZipFile
@@ -15,16 +16,16 @@ from corpora.archive.tables import Table, columns, tables
 from corpora.errors import Conflict, Refused
 from corpora.formats.archives import read_member
 from corpora.models import Anchored, Corpus, Document, Layer, Layout, Page, User, Version
-from corpora.services import learning
-from models_engine.progress import Progress
+from corpora.models.texts import Origin
+from corpora.services import learning, staging
+from corpora.transactions import unhurried
+from models_engine.progress import Progress, part_of
 
-# Those whose work an archive holds get no account, but their names stay on it.
-ABSENT_PREFIX = "archived-"
 ABSENT_SUFFIX = " (from an archive)"
 
 
 def restore(access: Access, archive: ZipFile, progress: Progress) -> None:
-    """All that is slow comes before the transaction, so that other corpora's writers hardly wait."""
+    """`access` is to the empty corpus that stands in until all is there. Open it again afterwards."""
     manifest = reading.read_manifest(archive)
     contents = {}
     for done, model in enumerate(tables().values()):
@@ -34,28 +35,68 @@ def restore(access: Access, archive: ZipFile, progress: Progress) -> None:
     # The corpus takes over the archive's date along with its rows, so this tells a job that it has run before.
     if access.corpus.created == contents[Corpus][0]["created"]:
         return
-    ids, absent = _new_ids(access, manifest, contents)
-    renumbering = reading.Renumbering(ids)
-    for model, rows in contents.items():
-        renumbering.rows(model, rows)
-    progress(0.7)
-    _keep_files(archive, contents)
-    details = {name: value for name, value in contents.pop(Corpus)[0].items() if name not in ("id", "name")}
-    contents[Layer] = [layer for layer in contents[Layer] if layer["owner_id"]]
-    try:
-        ready = {model: _cells(model, rows) for model, rows in contents.items()}
-        progress(0.9)
-        with transaction.atomic():
-            learning.lock(access.layer)
-            if access.corpus.documents.exists() or access.corpus.descriptions.exists():
-                raise Conflict("Something was added to this corpus meanwhile. Restore the archive again.")
-            User.objects.bulk_create(absent)
-            Corpus.objects.filter(pk=access.corpus.pk).update(**details)
-            for model, cells in ready.items():
-                _insert(model, cells)
-            learning.texts_changed(access)
-    except (IntegrityError, DataError, OverflowError, UnicodeError):
-        raise damaged("its rows contradict each other, or hold what a database cannot") from None
+    with staging.hidden() as stage:
+        ids, absent = _new_ids(access.user, stage, manifest, contents)
+        renumbering = reading.Renumbering(ids)
+        for model, rows in contents.items():
+            renumbering.rows(model, rows)
+        progress(0.7)
+        _keep_files(archive, contents)
+        details = {name: value for name, value in contents.pop(Corpus)[0].items() if name not in ("id", "name")}
+        try:
+            # A refused row must not break the transaction of a caller who has one.
+            with transaction.atomic() if connection.in_atomic_block else unhurried():
+                bulk.in_turns(absent, User.objects.bulk_create)
+                _write(contents, part_of(progress, 0.7, 1))
+            _take_place(stage, access, details)
+        except (IntegrityError, DataError, OverflowError, UnicodeError):
+            raise damaged("its rows contradict each other, or hold what a database cannot") from None
+    staging.discard(access.corpus.pk)
+
+
+def _write(contents: dict[Table, list[Row]], progress: Progress) -> None:
+    """Each transaction must leave no row pointing to a missing one, so pointers ahead are set last."""
+    waiting = list(contents)
+    postponed = []
+
+    def pointers_ahead(model: Table) -> list[Any]:
+        return [f for f in columns(model).values() if f.related_model in waiting and getattr(f, "db_constraint", False)]
+
+    def unreadiness(model: Table) -> tuple[bool, int]:
+        ahead = [field for field in pointers_ahead(model) if field.related_model is not model]
+        return not all(field.null for field in ahead), len(ahead)
+
+    while waiting:
+        progress(1 - len(waiting) / len(contents))
+        model = min(waiting, key=unreadiness)
+        rows, key = contents[model], model._meta.pk.attname
+        for name in (field.attname for field in pointers_ahead(model)):
+            postponed.append((model, [name], [(row[name], row[key]) for row in rows if row[name] is not None]))
+            for row in rows:
+                row[name] = None
+        _insert(model, _cells(model, rows))
+        waiting.remove(model)
+    for pointers in postponed:
+        bulk.update(*pointers)
+
+
+@transaction.atomic
+def _take_place(stage: Corpus, access: Access, details: Row) -> None:
+    """The stage becomes the corpus, and the empty one that stood in for it becomes a stage."""
+    learning.lock(access.layer)
+    empty = Corpus.objects.select_for_update().get(pk=access.corpus.pk)
+    added = (empty.documents, empty.descriptions, empty.dictionaries, empty.candidates)
+    if any(rows.exists() for rows in added) or empty.layers.count() > 1:
+        raise Conflict("Something was added to this corpus meanwhile. Restore the archive again.")
+    Corpus.objects.filter(pk=empty.pk).update(**staging.as_stage())
+    Corpus.objects.filter(pk=stage.pk).update(slug=empty.slug, name=empty.name, deleted=empty.deleted, **details)
+    stage.refresh_from_db()
+    shared = stage.layers.get(owner=None)
+    empty.memberships.update(corpus=stage, layer=shared)
+    empty.invitations.update(corpus=stage)
+    empty.reading_links.update(corpus=stage)
+    access.layer.jobs.update(layer=shared)
+    learning.texts_changed(replace(access, corpus=stage, layer=shared))
 
 
 def _check_whole(contents: dict[Table, list[Row]]) -> None:
@@ -74,7 +115,7 @@ def _check_whole(contents: dict[Table, list[Row]]) -> None:
             raise damaged("part of a text is missing")
     if any(versions.get(row["version_id"], {}).get("document_id") != row["id"] for row in contents[Document]):
         raise damaged("a document has no text")
-    for model in filter(lambda model: issubclass(model, Anchored), contents):
+    for model in filter(lambda model: issubclass(model, Anchored | Origin), contents):
         for row in contents[model]:
             if not (row["start"] or 0) <= (row["end"] or 0) <= lengths[row["version_id"]]:
                 raise damaged("an annotation lies outside its text")
@@ -82,7 +123,7 @@ def _check_whole(contents: dict[Table, list[Row]]) -> None:
 
 
 def _new_ids(
-    access: Access, manifest: Manifest, contents: dict[Table, list[Row]]
+    restorer: User, stage: Corpus, manifest: Manifest, contents: dict[Table, list[Row]]
 ) -> tuple[dict[Table, dict[int, int]], list[User]]:
     """Also returns the users to be created. Only the restorer's own account is ever matched."""
     ids: dict[Table, dict[int, int]] = {}
@@ -92,17 +133,17 @@ def _new_ids(
             # In the same order, because the history and the list of texts are ordered by id.
             old = sorted({row["id"] for row in rows})
             ids[model] = dict(zip(old, _reserve(model, len(old)), strict=True))
-    ids[Corpus] = {contents[Corpus][0]["id"]: access.corpus.pk}
-    ids[Layer] |= {layer["id"]: access.layer.pk for layer in contents[Layer] if layer["owner_id"] is None}
+    ids[Corpus] = {contents[Corpus][0]["id"]: stage.pk}
     for model in keyed_by_parent:
         parents, key = ids[model._meta.pk.related_model], model._meta.pk.attname  # type: ignore[index]
         ids[model] = {row[key]: parents[row[key]] for row in contents[model] if row[key] in parents}
     ids[User], absent = {}, []
     for (old_id, username, name), pk in zip(manifest["people"], _reserve(User, len(manifest["people"])), strict=True):
-        ids[User][old_id] = access.user.pk if username == access.user.username else pk
-        if username != access.user.username:
+        ids[User][old_id] = restorer.pk if username == restorer.username else pk
+        if username != restorer.username:
             shown = name.removesuffix(ABSENT_SUFFIX)[:120] + ABSENT_SUFFIX
-            absent.append(User(pk=pk, username=ABSENT_PREFIX + uuid4().hex, first_name=shown, is_active=False))
+            unique = staging.absent_prefix(stage.pk) + uuid4().hex
+            absent.append(User(pk=pk, username=unique, first_name=shown, is_active=False))
             absent[-1].set_unusable_password()
     return ids, absent
 
@@ -158,6 +199,6 @@ def _insert(model: Table, rows: list[list[Any]]) -> None:
     """The ORM would overwrite the times at which rows were created."""
     quote, fields = connection.ops.quote_name, model._meta.concrete_fields
     names, gaps = ", ".join(quote(str(field.column)) for field in fields), ", ".join("%s" for _ in fields)
+    statement = f"INSERT INTO {quote(model._meta.db_table)} ({names}) VALUES ({gaps})"
     with connection.cursor() as cursor:
-        for batch in bulk.batches(rows):
-            cursor.executemany(f"INSERT INTO {quote(model._meta.db_table)} ({names}) VALUES ({gaps})", batch)
+        bulk.in_turns(rows, lambda batch: cursor.executemany(statement, batch))

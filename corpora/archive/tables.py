@@ -30,6 +30,7 @@ LEFT_OUT = {
 # For the same reasons. They get their defaults; a named topic without a column is found again by its words.
 COLUMNS_LEFT_OUT = {
     "corpus": {"slug", "deleted"},
+    "document": {"stage"},
     "topicstudy": {"file", "asked", "answered", "advice", "perplexity", "steps", "comparison"},
     "topic": {"column"},
 }
@@ -47,6 +48,10 @@ def _parents(model: Table) -> list[tuple[str, Any]]:
 
 def path_to_corpus(model: Table) -> str | None:
     """The lookup that picks a corpus's rows, or None if the model is no part of an archive."""
+    return path_to(Corpus, model)
+
+
+def path_to(owner: Table, model: Table) -> str | None:
     found = None
     ahead: deque[tuple[Table, tuple[str, ...]]] = deque([(model, ())])
     seen = {model}
@@ -54,7 +59,7 @@ def path_to_corpus(model: Table) -> str | None:
         here, path = ahead.popleft()
         if name_of(here) in LEFT_OUT:
             return None
-        if here is Corpus and not found:
+        if here is owner and not found:
             found = "__".join([*path, "pk"])
         for name, parent in _parents(here):
             if parent not in seen:

@@ -8,11 +8,12 @@ from zipfile import ZIP_DEFLATED, ZipFile
 from django.db.models import FileField, QuerySet
 from django.utils import timezone
 
-from corpora import bulk, files
+from corpora import bulk
 from corpora.archive import FORMAT, MANIFEST, VERSION
-from corpora.archive.tables import Table, columns, path_to_corpus, tables
+from corpora.archive.tables import Table, columns, path_to, path_to_corpus, tables
 from corpora.formats import limits
-from corpora.models import Corpus, User
+from corpora.models import Corpus, Document, User
+from corpora.services.stored import fetch_source
 from corpora.transactions import snapshot
 from models_engine.progress import Progress, part_of
 
@@ -27,20 +28,21 @@ _to_json = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"), default=_
 def write(corpus: Corpus, out: IO[bytes], progress: Progress) -> bool:
     """Returns whether the archive keeps within the limits that hold for an upload."""
     people: set[int] = set()
-    stored: set[str] = set()
+    kept: set[str] = set()
     with ZipFile(out, "w", ZIP_DEFLATED, compresslevel=3) as archive, snapshot():
         for done, (name, model) in enumerate(tables().items()):
-            rows = model._base_manager.filter(**{str(path_to_corpus(model)): corpus.pk})
+            rows = _rows(model, corpus)
             step = part_of(progress, 0.8 * done / len(tables()), 0.8 * (done + 1) / len(tables()))
             with archive.open(f"tables/{name}.jsonl", "w", force_zip64=True) as member:
                 _write_table(model, rows, member, step)
             for column, field in columns(model).items():
                 if field.related_model is User or isinstance(field, FileField):
                     values = filter(None, rows.order_by().values_list(column, flat=True).distinct())
-                    (people if field.is_relation else stored).update(values)
-        for done, name in enumerate(sorted(stored)):
-            progress(0.8 + 0.2 * done / len(stored))
-            archive.writestr(f"files/{name}", files.fetch(name))
+                    (people if field.is_relation else kept).update(values)
+        uploaded_as = dict(corpus.sources.values_list("file", "name"))
+        for done, name in enumerate(sorted(kept)):
+            progress(0.8 + 0.2 * done / len(kept))
+            archive.writestr(f"files/{name}", fetch_source(uploaded_as.get(name, name), name).data)
         manifest = {
             "format": FORMAT,
             "version": VERSION,
@@ -57,6 +59,13 @@ def write(corpus: Corpus, out: IO[bytes], progress: Progress) -> bool:
         and unpacked <= limits.MAX_UNPACKED_BYTES
         and len(members) <= limits.MAX_MEMBERS
     )
+
+
+def _rows(model: Table, corpus: Corpus) -> QuerySet:
+    """Without those of a document that is still being written, or already being erased."""
+    ways = [f"{field.name}__pk" for field in columns(model).values() if field.related_model is Document]
+    shown = {f"{way.removesuffix('pk')}stage": None for way in [*ways, path_to(Document, model)] if way}
+    return model._base_manager.filter(**{str(path_to_corpus(model)): corpus.pk}, **shown)
 
 
 def _write_table(model: Table, rows: QuerySet, member: IO[bytes], progress: Progress) -> None:

@@ -1,13 +1,15 @@
 """Annotations as a table: a row for each, with the words and what is said of them."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from functools import partial
 from typing import BinaryIO, Literal
 
 from corpora.formats.csv_writer import write_csv
-from corpora.formats.edition import AnnotationData, Edition, File, FormatError, Unplaced
-from corpora.formats.placing import HIGHLIGHT, Placer, Target, target_of
+from corpora.formats.edition import AnnotationData, Edition, File, FormatError
+from corpora.formats.placing import HIGHLIGHT, Named, Placed, Placer, Placing, Target, target_of
 from corpora.formats.tables import Row, read_table
 from models_engine.spans import Span
 
@@ -46,15 +48,20 @@ _KINDS: dict[str, Literal["inline", "dictionary"]] = {
 }
 
 
-def read(file: File, text: str, identifier: str) -> tuple[list[AnnotationData], list[Unplaced]]:
+def read(file: File) -> dict[Named, Placing]:
     rows = read_table(file, COLUMNS, required=["quote"], headless=["quote", "description"])
     if not any(cells[key] for _, cells in rows for key in ("description", "note", "kind", "uri", "predicate")):
         raise FormatError("No row has a description. Name the columns “quote” and “description” in a header row.")
+    groups = defaultdict(list)
+    for row in rows:
+        groups[Named(row.cells["document id"], row.cells["document"])].append(row)
+    return {named: partial(_place, group) for named, group in groups.items()}
+
+
+def _place(rows: list[Row], text: str) -> Placed:
     placer = Placer(text)
     for row in rows:
         cells = row.cells
-        if identifier and cells["document id"] not in ("", identifier.strip()):
-            continue
         target = _whole_quote(text, Target(cells["quote"], _span(row, ""), cells["words before"], cells["words after"]))
         for item in _annotations(row):
             if target.quote or target.span or cells["document id"] or cells["kind"] in _KIND_NAMES.values():

@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Callable, Iterator
+from functools import partial
 from typing import NamedTuple
 
 from corpora.formats.decoding import decode, unify_line_ends
-from corpora.formats.edition import AnnotationData, File, FormatError, Unplaced
+from corpora.formats.edition import AnnotationData, File, FormatError
 from corpora.formats.offsets import BEYOND_UTF16, from_doubled
-from corpora.formats.placing import Placer, Target
+from corpora.formats.placing import Named, Placed, Placer, Placing, Target
 from models_engine.spans import Span
 
 _LINE = re.compile(r"([TRENAM#*]\S*)[\t ]++([^\t]++)(?:\t(.*))?")
@@ -22,8 +23,11 @@ class _Record(NamedTuple):
     fragments: list[Span]
 
 
-def read(file: File, text: str, identifier: str) -> tuple[list[AnnotationData], list[Unplaced]]:
-    records = list(_records(file))
+def read(file: File) -> dict[Named, Placing]:
+    return {Named(): partial(_place, list(_records(file)))}
+
+
+def _place(records: list[_Record], text: str) -> Placed:
     spans = {record.key: record for record in records if record.fragments}
     # An event stands where its trigger does, and a relation where its first argument does.
     anchors = {record.key: record.arguments[0].rpartition(":")[2] for record in records if record.key[0] in "ER"}

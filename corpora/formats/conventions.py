@@ -9,6 +9,7 @@ from models_engine.spans import Span, merge, subtract, trim
 
 # A pair further apart is two strays.
 LONGEST_BRACKET = 10_000
+INDENTED = "indented"
 
 _BRACKETS = [
     ("square-brackets", "Text in square brackets", "[［", "]］"),
@@ -35,7 +36,7 @@ def offer(edition: Edition, indented: list[Span]) -> list[Candidate]:
         ("italic", "Text in italics", italic),
         ("bold", "Text in bold", bold),
         ("not-bold", "Text that is not bold", subtract([(0, len(text))], bold + headings) if bold else []),
-        ("indented", "Indented or quoted paragraphs", _join(text, indented)),
+        (INDENTED, "Indented or quoted paragraphs", _join(text, indented)),
     ]
     whole = [trim(text, (0, len(text)))]
     candidates = [

@@ -123,31 +123,3 @@ def _line(row: Row) -> bytes:
 def write(editions: Iterable[Edition], out: BinaryIO, title: str) -> None:
     for edition in editions:
         out.write(_line(to_row(edition)))
-
-
-def correct(file: File, edition: Edition, start: int, end: int, replacement: str) -> File:
-    """A file of this document alone, without the annotations, whose offsets were of the old text."""
-    row = [row for _, row in _rows(file)][edition.part]
-    text = row["text"][:start] + replacement + row["text"][end:]
-
-    def moved(offset: int, if_inside: int) -> int:
-        return offset if offset < start else offset + len(text) - len(row["text"]) if offset > end else if_inside
-
-    after = start + len(replacement)
-    # What reaches into the correction takes it in; what begins inside it begins after it.
-    for item in (item for key in _STRUCTURE for item in row.get(key) or []):
-        item["start"] = moved(item["start"], start if item["start"] == start else after)
-        if "end" in item:
-            item["end"] = moved(item["end"], after)
-    kept = {key: value for key, value in row.items() if key not in ("annotations", "suggestions", "reviewed")}
-    if kept.get("blocks"):
-        kept["blocks"] = _covering(text, kept["blocks"])
-    return File(file.name, _line(kept | {"text": text}))
-
-
-def _covering(text: str, blocks: list[Row]) -> list[Row]:
-    """The blocks, stretched over words put between them and rid of those that were emptied."""
-    blocks[0]["start"] = min(blocks[0]["start"], len(text) - len(text.lstrip()))
-    for block, limit in zip(blocks, [*(block["start"] for block in blocks[1:]), len(text)], strict=True):
-        block["end"] = block["start"] + len(text[block["start"] : limit].rstrip())
-    return [block for block in blocks if block["start"] < block["end"]]

@@ -1,6 +1,7 @@
 """Putting other files' annotations on a text: a position is believed only where the quote bears it out."""
 
 import re
+from collections.abc import Callable
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -23,6 +24,18 @@ class Target(NamedTuple):
     span: Span | None = None
     prefix: str = ""
     suffix: str = ""
+
+
+class Named(NamedTuple):
+    """How a file names the document that some of its annotations are about, if it does."""
+
+    identifier: str = ""
+    title: str = ""
+
+
+Placed = tuple[list[AnnotationData], list[Unplaced]]
+# Puts one document's annotations on a text.
+Placing = Callable[[str], Placed]
 
 
 def target_of(text: str, item: AnnotationData) -> Target:

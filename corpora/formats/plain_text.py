@@ -1,6 +1,7 @@
 """Plain text, in any usual encoding and with any line ends."""
 
 import re
+from contextlib import suppress
 
 from corpora.formats import conventions
 from corpora.formats.decoding import decode, unify_line_ends
@@ -33,21 +34,16 @@ def _indented(edition: Edition) -> list[Span]:
 
 
 def correct(file: File, edition: Edition, start: int, end: int, replacement: str) -> File:
-    """Keeps the file's encoding, its byte order mark and every line end outside the correction."""
+    """Keeps every line end outside the correction and, if the new letters fit it, the file's encoding."""
     source, encoding, mark = decode(file.data)
     first_end = _LINE_END.search(source)
     replacement = unify_line_ends(replacement).replace("\n", first_end[0] if first_end else "\n")
     corrected = source[: _source_offset(source, start)] + replacement + source[_source_offset(source, end) :]
-    try:
+    with suppress(UnicodeEncodeError, FormatError):
         data = mark + corrected.encode(encoding)
-    except UnicodeEncodeError as error:
-        raise FormatError(
-            f"The file's encoding ({encoding}) has no “{corrected[error.start]}”. "
-            "Correct the file, save it as UTF-8 and upload it."
-        ) from None
-    if decode(data).text != corrected:
-        raise FormatError("The file's encoding would become unclear. Correct the file, save it as UTF-8 and upload it.")
-    return File(file.name, data)
+        if decode(data).text == corrected:
+            return File(file.name, data)
+    return File(file.name, corrected.encode("utf-8-sig"))
 
 
 def _source_offset(source: str, offset: int) -> int:

@@ -1,15 +1,19 @@
 """The way in to every file format. A format is one module and one line here, imported when first used."""
 
 from collections.abc import Iterable
+from functools import partial
 from importlib import import_module
 from pathlib import PurePath
 from types import ModuleType
-from typing import BinaryIO, NamedTuple
+from typing import TYPE_CHECKING, BinaryIO, NamedTuple
 
 from corpora.formats.archives import unpack as unpack
-from corpora.formats.checks import check_annotation, check_content, check_span, check_strings
+from corpora.formats.checks import check_annotation, check_content, check_span, check_strings, visible
 from corpora.formats.detection import format_of as format_of
-from corpora.formats.edition import AnnotationData, Edition, EntryData, File, FormatError, Unplaced
+from corpora.formats.edition import Edition, EntryData, File, FormatError
+
+if TYPE_CHECKING:
+    from corpora.formats.placing import Named, Placed, Placing
 
 
 class Writer(NamedTuple):
@@ -20,7 +24,7 @@ class Writer(NamedTuple):
     module: str
 
 
-# Each module has read(file), and correct(...) if its files can be corrected in place.
+# Each module has read(file).
 _EDITION_READERS = {
     "tei": "tei.reader",
     "jsonl": "jsonl",
@@ -31,7 +35,10 @@ _EDITION_READERS = {
     "pdf": "pdf",
     "xmi": "xmi",
 }
-# Each module has read(file, text, identifier).
+CORRECTED_IN_PLACE = ("tei", "text")
+# Their annotations are the file's own. Those in TEI and JSONL are copies of work that was done in Glossator.
+FORMATS_WITH_NOTES = ("docx", "html", "markdown", "xmi")
+# Each module has read(file), which gives what `read_annotations` does.
 _ANNOTATION_READERS = {"w3c": "w3c_reader", "brat": "brat", "table": "annotation_table"}
 ANNOTATION_FORMATS = frozenset(_ANNOTATION_READERS)
 
@@ -63,19 +70,23 @@ def read_editions(file: File) -> list[Edition]:
         # The JSONL reader runs this same check itself, to name the line.
         if name != "jsonl":
             check_content(edition)
-        edition.title = edition.title.strip() or (f"{stem} {number}" if len(editions) > 1 else stem)
+        edition.title = visible(edition.title).strip() or (f"{stem} {number}" if len(editions) > 1 else stem)
     return editions
 
 
-def read_annotations(file: File, text: str, identifier: str = "") -> tuple[list[AnnotationData], list[Unplaced]]:
-    """Annotations placed on the text, and those that could not be.
-
-    With an `identifier`, those that the file assigns to another document are passed over.
-    """
+def read_annotations(file: File) -> "dict[Named, Placing]":
+    """For each document that the file names, a function that puts its annotations on a text."""
     name = format_of(file)
     if name not in ANNOTATION_FORMATS:
         raise FormatError("This is not a file of annotations: W3C (.json), brat (.ann), CSV, TSV or XLSX.")
-    placed, unplaced = _module(_ANNOTATION_READERS[name]).read(file, text, identifier)
+    found = _module(_ANNOTATION_READERS[name]).read(file)
+    for named in found:
+        check_strings("A document’s name", *named)
+    return {named: partial(_checked, place) for named, place in found.items()}
+
+
+def _checked(place: "Placing", text: str) -> "Placed":
+    placed, unplaced = place(text)
     for number, item in enumerate(placed, 1):
         check_annotation(f"Annotation {number}", item, len(text))
     for item, *words in unplaced:
@@ -91,16 +102,24 @@ def read_entries(file: File) -> list[EntryData]:
 
 
 def correct(file: File, edition: Edition, start: int, end: int, replacement: str) -> File:
-    """The source file with `edition.text[start:end]` replaced."""
+    """The source file with `edition.text[start:end]` replaced. For the formats that are `CORRECTED_IN_PLACE`."""
+    _check_correction(edition, start, end, replacement)
+    if format_of(file) == "tei":
+        return File(file.name, _module("tei.correction").splice(file.data, edition, start, end, replacement))
+    return _module("plain_text").correct(file, edition, start, end, replacement)
+
+
+def amend(edition: Edition, start: int, end: int, replacement: str) -> Edition:
+    """For the other formats: the reading text is corrected, and the file stays as it is."""
+    _check_correction(edition, start, end, replacement)
+    return _module("amending").amend(edition, (start, end), replacement)
+
+
+def _check_correction(edition: Edition, start: int, end: int, replacement: str) -> None:
     check_span("The correction", (start, end), len(edition.text), may_be_empty=True)
     check_strings("The correction", replacement)
-    name = format_of(file)
-    if name == "tei":
-        return File(file.name, _module("tei.correction").splice(file.data, edition, start, end, replacement))
-    module = _module(_EDITION_READERS[name])
-    if not hasattr(module, "correct"):
-        raise FormatError("A file of this kind cannot be changed here without harm. Correct it and upload it again.")
-    return module.correct(file, edition, start, end, replacement)
+    if not (edition.text[:start] + replacement + edition.text[end:]).strip():
+        raise FormatError("The correction would leave no text.")
 
 
 def write(name: str, editions: Iterable[Edition], out: BinaryIO, title: str) -> None:

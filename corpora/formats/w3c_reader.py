@@ -1,18 +1,20 @@
 """W3C Web Annotations, as Recogito, Hypothesis and Glossator write them."""
 
 import json
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
-from typing import Any
+from functools import partial
+from typing import Any, NamedTuple
 from urllib.parse import unquote
 
 from lxml import etree
 
 from corpora.formats.checks import check_annotation
 from corpora.formats.decoding import json_values
-from corpora.formats.edition import AnnotationData, File, FormatError, Unplaced
+from corpora.formats.edition import AnnotationData, File, FormatError
 from corpora.formats.jsonl import annotation_from_row
-from corpora.formats.placing import HIGHLIGHT, Placer, Target, describe
+from corpora.formats.placing import HIGHLIGHT, Named, Placed, Placer, Placing, Target, describe
 from corpora.formats.w3c_writer import DETAILS, DOCUMENT
 
 Node = dict[str, Any]
@@ -20,17 +22,33 @@ Node = dict[str, Any]
 _CONTAINERS = ("first", "items", "@graph", "annotations", "rows")
 
 
-def read(file: File, text: str, identifier: str) -> tuple[list[AnnotationData], list[Unplaced]]:
+class _Aimed(NamedTuple):
+    """An annotation, those that it answers or links, and its targets in one document."""
+
+    node: Node
+    parents: list[Node]
+    targets: list[Node]
+
+
+def read(file: File) -> dict[Named, Placing]:
     nodes = [node for _, value in json_values(file.data) for node in _annotations(value)]
     by_id = {_string(node, "id"): node for node in nodes if _string(node, "id")}
-    placer = Placer(text)
+    groups: dict[Named, list[_Aimed]] = defaultdict(list)
     for node in nodes:
-        targets = [target for target in _members(node["target"]) if _is_for(target, identifier)]
+        targets = _members(node["target"])
         # A reply points at one annotation, and a link at two.
         parents = [by_id[key] for target in targets if (key := _source(target)) in by_id and "selector" not in target]
-        items, lemma = _items(node)
         if parents:
-            targets = [target for target in _members(parents[0]["target"]) if _is_for(target, identifier)]
+            targets = _members(parents[0]["target"])
+        for named in dict.fromkeys(map(_document, targets or [{}])):
+            groups[named].append(_Aimed(node, parents, [target for target in targets if _document(target) == named]))
+    return {named: partial(_place, group, by_id) for named, group in groups.items()}
+
+
+def _place(annotations: list[_Aimed], by_id: dict[str, Node], text: str) -> Placed:
+    placer = Placer(text)
+    for node, parents, targets in annotations:
+        items, lemma = _items(node)
         if len(parents) == 2:
             one, other = (_quote(text, parent) for parent in parents)
             items = [replace(item, label="", triple=(one, describe(item), other)) for item in items]
@@ -42,7 +60,7 @@ def read(file: File, text: str, identifier: str) -> tuple[list[AnnotationData], 
                     placer.place(item, place, lemma)
                 else:
                     placer.refuse(item, "It names its place neither by a quote nor by a position in the text.")
-        if not _members(node["target"]):
+        if not targets:
             for item in items:
                 placer.refuse(item, "It has no target.")
     return placer.placed, placer.unplaced
@@ -80,9 +98,9 @@ def _source(node: Node) -> str:
     return _string(next(iter(_members(node.get("source"))), node), "id")
 
 
-def _is_for(target: Node, identifier: str) -> bool:
+def _document(target: Node) -> Named:
     source = _source(target)
-    return not identifier or not source.startswith(DOCUMENT) or unquote(source.removeprefix(DOCUMENT)) == identifier
+    return Named(unquote(source.removeprefix(DOCUMENT))) if source.startswith(DOCUMENT) else Named()
 
 
 def _target(node: Node) -> Target | None:

@@ -16,7 +16,7 @@ TASKS = {
     "evaluate": Task("corpora.services.evaluation.evaluate_job"),
     "export": Task("corpora.services.exports.export_job", "quick"),
     "correct": Task("corpora.services.corrections.draft_job", "quick"),
-    "switch-version": Task("corpora.services.corrections.switch_job", "quick"),
+    "switch-version": Task("corpora.services.switching.switch_job", "quick"),
     # Vocabularies and keywords
     "upload-vocabulary": Task("corpora.services.uploads.take_uploads", "quick"),
     "export-vocabulary": Task("corpora.services.vocabularies.export_job", "quick"),

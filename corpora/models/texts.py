@@ -30,6 +30,8 @@ class Document(models.Model):
     # The same work without its commentary.
     base = models.ForeignKey("self", models.SET_NULL, null=True, blank=True, related_name="+")
     deleted = models.DateTimeField(null=True, blank=True)
+    # Set, along with `deleted`, while it is being written or erased: see services/staging.py.
+    stage = models.ForeignKey(Corpus, models.CASCADE, null=True, blank=True, related_name="+")
 
     class Meta:
         ordering = ["id"]
@@ -45,6 +47,7 @@ class Version(models.Model):
     """One state of a document's text. The text itself is its pages, joined."""
 
     document = models.ForeignKey(Document, models.CASCADE, related_name="versions")
+    # When another document of a TEI file is corrected, these follow to the file that has the correction.
     source = models.ForeignKey(Source, models.RESTRICT, related_name="versions")
     part = models.PositiveIntegerField(default=0)
     length = models.PositiveIntegerField()
@@ -54,11 +57,26 @@ class Version(models.Model):
     note = models.TextField(blank=True)
     # A correction that has been previewed but not applied.
     draft = models.BooleanField(default=False)
+    # The version that the preview compared it with.
+    corrects = models.ForeignKey("self", models.SET_NULL, null=True, blank=True, related_name="+")
     author = models.ForeignKey(User, models.PROTECT, related_name="+")
     created = models.DateTimeField(auto_now_add=True)
 
     def text(self) -> str:
         return "".join(self.pages.order_by("number").values_list("text", flat=True))
+
+
+class Origin(models.Model):
+    """Where an annotation stood before a correction changed its words, so that it can take them back."""
+
+    annotation = models.OneToOneField("Annotation", models.CASCADE, primary_key=True, related_name="+")
+    version = models.ForeignKey(Version, models.CASCADE, related_name="+")
+    start = models.PositiveIntegerField(null=True)
+    end = models.PositiveIntegerField(null=True)
+    lemma = models.JSONField(null=True)
+    keyword = models.JSONField(null=True)
+    # Where corrections have put it since. If it is anywhere else, a person has moved it, and that holds.
+    carried_to = models.TextField()
 
 
 class Layout(models.Model):

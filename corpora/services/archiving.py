@@ -21,6 +21,7 @@ from corpora.jobs.queue import enqueue
 from corpora.models import Job, Role, User
 from corpora.services import corpora
 from corpora.services.exports import safe_name
+from corpora.services.stored import fetch_upload
 from corpora.services.uploads import too_large
 from models_engine.progress import Progress, no_progress
 
@@ -91,5 +92,5 @@ def receive(user: User, upload: UploadedFile) -> tuple[Access, Job]:
 
 def restore_job(access: Access, *, progress: Progress, name: str, stored: str) -> None:
     access.require(Role.OWNER)
-    with opened(name, files.fetch(stored)) as archive:
+    with opened(*fetch_upload(name, stored)) as archive:
         restoring.restore(access, archive, progress)

@@ -1,5 +1,6 @@
 """Creating, changing and deleting corpora and documents."""
 
+from collections.abc import Sequence
 from itertools import count
 from typing import Any
 
@@ -8,7 +9,7 @@ from django.utils import timezone
 from django.utils.text import slugify
 
 from corpora.access import Access, open_corpus
-from corpora.errors import Conflict, Refused
+from corpora.errors import Conflict, NotFound, Refused
 from corpora.models import Corpus, Document, Job, Layer, Membership, Role, User
 from corpora.services import learning, versions
 
@@ -56,8 +57,17 @@ def delete_corpus(access: Access) -> None:
 
 
 @transaction.atomic
-def change_document(access: Access, document: Document, **values: Any) -> None:
+def change_document(access: Access, document: Document, *, seen: dict[str, Any] | None = None, **values: Any) -> None:
+    """`seen` has details as their author last saw them. Those that the author left so are not written."""
     access.require(Role.EDITOR)
+    document.refresh_from_db(from_queryset=Document.objects.select_for_update())
+    seen = seen or {}
+    for name in sorted(values.keys() & seen.keys()):
+        was, typed = _as_in_a_form(seen[name]), _as_in_a_form(values[name])
+        if typed == was:
+            del values[name]
+        elif _as_in_a_form(document.serializable_value(name)) not in (was, typed):
+            raise _changed_meanwhile(document, name, values[name])
     if values.get("base"):
         values["base"] = access.document(values["base"])
     elif "base" in values:
@@ -71,6 +81,28 @@ def change_document(access: Access, document: Document, **values: Any) -> None:
     if "title" in changed:
         versions.cite_by_title(document)
     if changed & {"language", "base", "deleted"}:
+        learning.texts_changed(access)
+
+
+def _as_in_a_form(value: Any) -> str:
+    """A field of one line changes the white space in what it is given."""
+    return " ".join(str(value or "").split())
+
+
+def _changed_meanwhile(document: Document, name: str, typed: Any) -> Conflict:
+    now, what = getattr(document, name), "base text" if name == "base" else name
+    change = f"changed the {what} to “{now}”" if now else f"removed the {what}"
+    yours = f" Yours is “{typed}”." if typed and name != "base" else ""
+    return Conflict(f"Not saved: someone has {change} since you opened this page.{yours} Reload it to choose.")
+
+
+@transaction.atomic
+def set_language(access: Access, document_ids: Sequence[int], language: str) -> None:
+    access.require(Role.EDITOR)
+    documents = access.documents().filter(pk__in=document_ids)
+    if documents.count() < len(set(document_ids)):
+        raise NotFound("One of these documents is no longer there. Reload the page.")
+    if documents.exclude(language=language).update(language=language):
         learning.texts_changed(access)
 
 

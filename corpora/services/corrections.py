@@ -1,7 +1,8 @@
-"""Correcting a text. A correction is first a draft version to preview; applying it carries the annotations over."""
+"""Correcting a text. A correction is first a draft version to preview, which `switching` then applies."""
 
-from bisect import bisect_right
 from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import PurePath
 from typing import Any
 
 from django.core.files.storage import default_storage
@@ -16,13 +17,14 @@ from corpora.formats import registry
 from corpora.formats.edition import Edition, File, FormatError
 from corpora.formats.limits import MAX_FILE_BYTES
 from corpora.jobs.queue import enqueue
-from corpora.models import Annotation, Document, Job, Rejection, Role, Stretch, Version
-from corpora.services import learning, uploads, versions
-from corpora.services.places import check_version, quotes, shorten
+from corpora.models import Document, Job, Role, Source, Version
+from corpora.services import staging, uploads, versions
+from corpora.services.places import check_version, shorten
+from corpora.services.stored import fetch_upload
+from corpora.services.switching import CHANGED_MEANWHILE
 from models_engine.progress import Progress
-from models_engine.spans import Span
 
-SHOWN = 100
+Corrected = list[tuple[Document, Edition]]
 
 
 def history(document: Document) -> QuerySet[Version]:
@@ -58,116 +60,101 @@ def draft_job(
     edit: list[Any] | None = None,
     upload: list[str] | None = None,
 ) -> dict[str, Any]:
+    # It needs numpy, which is slow to import.
+    from corpora.services.previewing import preview
+
     target = access.document(document)
     check_version(target, replaces)
-    old = versions.load_edition(target, target.version)
-    file = File(upload[0], files.fetch(upload[1])) if upload else versions.source_file(target.version.source)
-    note = f"Uploaded {file.name}"
     try:
-        if edit:
-            file = registry.correct(file, old, *edit)
-            note = f"“{shorten(old.text[edit[0] : edit[1]], 60)}” corrected to “{shorten(edit[2], 60)}”"
-        source_format, found = registry.format_of(file), registry.read_editions(file)
+        if upload:
+            source, corrected, note = _replaced(access, target, fetch_upload(*upload))
+        else:
+            source, corrected, note = _edited(target, *edit or ())
     except FormatError as error:
-        raise Refused(f"{file.name}: {error}") from None
+        raise Refused(f"{upload[0] if upload else target.version.source.name}: {error}") from None
     progress(0.4)
-    # The documents of one TEI file move to the corrected file together, so that it is exported whole.
-    together = source_format == target.version.source.format == "tei" and len(found) > 1
-    documents = access.documents().filter(version__source=target.version.source_id) if together else [target]
-    texts = [(one_, versions.prepare(_counterpart(one_, found), source_format)) for one_ in documents]
-    with transaction.atomic():
-        drafts = versions.store(access, versions.keep_source(access, file, source_format), texts, note=note, draft=True)
+    drafts = _store_drafts(access, source, corrected, note)
+    progress(0.7)
+    result = preview(access, [(each.version, draft) for (each, _), draft in zip(corrected, drafts, strict=True)])
     if upload:
         default_storage.delete(upload[1])
-    progress(0.7)
-    draft, new = next((v, text.edition) for v, (d, text) in zip(drafts, texts, strict=True) if d == target)
-    return {"version": draft.pk, **_preview(access, target, old.text, new.text)}
+    copies = bool(upload) and source.format not in registry.FORMATS_WITH_NOTES
+    return result | {"version": drafts[0].pk, "not_taken": sum(len(new.annotations) for _, new in corrected) * copies}
 
 
-def _counterpart(document: Document, found: Sequence[Edition]) -> Edition:
+def _edited(document: Document, start: int, end: int, replacement: str) -> tuple[Source, Corrected, str]:
+    source, old = document.version.source, versions.load_edition(document, document.version)
+    if source.format in registry.CORRECTED_IN_PLACE:
+        file = registry.correct(versions.source_file(source), old, start, end, replacement)
+        if registry.format_of(file) != source.format:
+            raise FormatError("After this correction the file would be taken for one of another format.")
+        new = next((edition for edition in registry.read_editions(file) if edition.part == old.part), None)
+        if not new:
+            raise FormatError("The correction would leave no text.")
+        source = versions.keep_source(file)
+    else:
+        new = registry.amend(old, start, end, replacement)
+    return source, [(document, new)], f"“{shorten(old.text[start:end], 60)}” corrected to “{shorten(replacement, 60)}”"
+
+
+def _replaced(access: Access, document: Document, file: File) -> tuple[Source, Corrected, str]:
+    found, present = registry.read_editions(file), document.version.source
+    documents = [document]
+    # The documents of one TEI file move to the corrected file together, so that it is exported whole.
+    if registry.format_of(file) == present.format == "tei" and len(found) > 1:
+        documents += access.documents().filter(version__source=present).exclude(pk=document.pk)
+    corrected = [(each, _counterpart(each, found, file)) for each in documents]
+    if len({edition.part for _, edition in corrected}) < len(corrected):
+        raise FormatError("Two of its documents cannot be told apart. Give each the xml:id that it had.")
+    return versions.keep_source(file), corrected, f"Uploaded {file.name}"
+
+
+def _counterpart(document: Document, found: Sequence[Edition], file: File) -> Edition:
     named = [edition for edition in found if edition.identifier == document.identifier]
+    # A TEI document's id is its file's name and its xml:id, and the file may have been renamed.
+    ending = ((edition, edition.identifier.removeprefix(PurePath(file.name).stem)) for edition in found)
+    renamed = [edition for edition, end in ending if end.startswith("-") and document.identifier.endswith(end)]
     same_part = [edition for edition in found if edition.part == document.version.part]
-    for candidates in (found, named, same_part):
+    for candidates in (found, named, renamed, same_part):
         if len(candidates) == 1:
-            candidates[0].title = document.title
             return candidates[0]
     raise Refused(f"The file holds {len(found)} documents, and none of them is “{document}”.")
 
 
-def _preview(access: Access, document: Document, old: str, new: str) -> dict[str, Any]:
-    from models_engine import anchoring
-
-    changes = anchoring.differences(old, new)
-    annotations = list(access.annotations().filter(document=document).exclude(start=None))
-    spans = [annotation.span for annotation in annotations if annotation.span]
-    moved = anchoring.follow(old, new, spans)
-    lost = [annotation for annotation, span in zip(annotations, moved, strict=True) if not span]
-    pairs = [(was, now) for was, now in zip(spans, moved, strict=True) if now]
-    places = quotes([(document.version_id, was) for was, _ in changes[:SHOWN]])
-    return {
-        "change_count": len(changes),
-        "changes": [
-            {**vars(quote), "new": shorten(new[now[0] : now[1]], 280)}
-            for quote, (_, now) in zip(places, changes, strict=False)
-        ],
-        "kept": len(pairs),
-        "shifted": sum(was != now for was, now in pairs),
-        "reworded": sum(old[was[0] : was[1]] != new[now[0] : now[1]] for was, now in pairs),
-        "lost_count": len(lost),
-        "lost": [{"label": a.label or "Commentary", "words": shorten(old[a.start : a.end], 160)} for a in lost[:SHOWN]],
-    }
+def _store_drafts(access: Access, source: Source, corrected: Corrected, note: str) -> list[Version]:
+    texts = [(each, versions.prepare(replace(new, title=each.title), source.format)) for each, new in corrected]
+    characters = sum(len(new.text) for _, new in corrected)
+    with staging.staged(access, rows=len(texts) * staging.ROWS_A_DOCUMENT, characters=characters) as stage:
+        with stage.writing():
+            if not source.pk:
+                source.corpus = stage.corpus
+                source.save()
+            # Until they are whole, large drafts belong to a document that nobody sees.
+            holder = Document.objects.create(corpus=access.corpus, **stage.hiding) if stage.hidden else None
+            drafts = versions.store(access, source, texts, holder=holder, note=note, draft=True)
+        with transaction.atomic(savepoint=False):
+            stage.hand_over_sources(access.corpus)
+            for (document, _), draft in zip(texts, drafts, strict=True):
+                draft.document = document
+            bulk.update(Version, ["document_id"], ((draft.document_id, draft.pk) for draft in drafts))
+    return drafts
 
 
 def request_switch(access: Access, document: Document, version_id: int, *, replaces: int | None = None) -> Job:
     """Applies a draft, or restores an earlier version."""
     access.require(Role.EDITOR)
     check_version(document, replaces)
-    if one(document.versions.all(), pk=version_id) == document.version:
+    chosen = one(document.versions.all(), pk=version_id)
+    if chosen == document.version:
         raise Conflict("That is the present text already.")
-    arguments = {"document": document.pk, "version": version_id, "replaces": document.version_id}
+    others = []
+    if chosen.draft:
+        # A corrected file with several documents was previewed as a whole.
+        drafts = Version.objects.filter(source=chosen.source_id, draft=True, document__deleted=None)
+        together = drafts if chosen.source.format == "tei" else drafts.filter(pk=chosen.pk)
+        for pk, corrects, present in together.values_list("pk", "corrects", "document__version"):
+            if corrects not in (None, present):
+                raise Conflict(CHANGED_MEANWHILE)
+            others += [[pk, present]] * (pk != chosen.pk)
+    arguments = {"document": document.pk, "version": version_id, "replaces": document.version_id, "others": others}
     return enqueue(access, "switch-version", title=f"Moving the annotations of {document}", **arguments)  # type: ignore[arg-type]
-
-
-def switch_job(access: Access, *, progress: Progress, document: int, version: int, replaces: int) -> None:
-    access.require(Role.EDITOR)
-    with transaction.atomic():
-        learning.texts_changed(access)
-        target = access.document(document)
-        if target.version_id == version:
-            return
-        check_version(target, replaces)
-        chosen = one(target.versions.all(), pk=version)
-        together = chosen.source.versions.filter(document__deleted=None) if chosen.source.format == "tei" else [chosen]
-        for new in together:
-            _carry_over(new.document.version, new)
-            Version.objects.filter(pk=new.pk).update(draft=False)
-            Document.objects.filter(pk=new.document_id).update(version=new)
-
-
-def _carry_over(old: Version, new: Version) -> None:
-    """In every layer, and for rows that are switched off too, since an undo may switch them on."""
-    from models_engine import anchoring
-
-    before, after = old.text(), new.text()
-    claims = {model: list(model.objects.filter(version=old)) for model in (Annotation, Rejection)}
-    rows = [row for group in claims.values() for row in group]
-    inner = [(row, name) for row in rows for name in ("lemma", "keyword") if getattr(row, name, None)]
-    spans = list({row.span for row in rows if row.span} | {tuple(getattr(row, name)) for row, name in inner})
-    moved = dict(zip(spans, anchoring.follow(before, after, spans), strict=True))
-    for row, name in inner:
-        if not row.span or moved[row.span]:
-            type(row).objects.filter(pk=row.pk).update(**{name: moved[tuple(getattr(row, name))]})
-    columns = ["version_id", "start", "end"]
-    for model, group in claims.items():
-        places = ((row.pk, moved[row.span] if row.span else (None, None)) for row in group)
-        bulk.update(model, columns, ((new.pk, *span, pk) for pk, span in places if span))
-    changes = anchoring.differences(before, after)
-    stretches = list(Stretch.objects.filter(version=old).values_list("pk", "start", "end"))
-    bulk.update(Stretch, columns, ((new.pk, _shift(a, changes), _shift(b, changes), pk) for pk, a, b in stretches))
-
-
-def _shift(offset: int | None, changes: Sequence[tuple[Span, Span]]) -> int | None:
-    if offset is None or not (passed := bisect_right(changes, offset - 1, key=lambda change: change[0][0])):
-        return offset
-    (_, old_end), (_, new_end) = changes[passed - 1]
-    return new_end + max(offset - old_end, 0)

@@ -10,7 +10,7 @@ from pathlib import PurePosixPath
 from typing import Any, BinaryIO
 
 import regex
-from django.db.models import Sum
+from django.db.models import Count, F, QuerySet, Sum
 
 from corpora import files
 from corpora.access import Access
@@ -18,7 +18,8 @@ from corpora.errors import Refused
 from corpora.formats import registry
 from corpora.formats.edition import Edition, File, FormatError
 from corpora.jobs.queue import enqueue
-from corpora.models import Document, Job
+from corpora.models import Annotation, Document, Job, Source, Version
+from corpora.plurals import counted
 from corpora.services import editions, versions
 from models_engine.progress import Progress, no_progress
 
@@ -49,11 +50,14 @@ def safe_name(name: str, most_bytes: int = 180) -> str:
     return f"_{name}" if _RESERVED_ON_WINDOWS.match(name) else name
 
 
+def _chosen(access: Access, export: Export) -> QuerySet[Document]:
+    return access.documents().filter(pk=export.document) if export.document else access.documents()
+
+
 def _documents(access: Access, export: Export) -> list[Document]:
     if export.document:
         access.document(export.document)
-    documents = access.documents().select_related("version__layout", "version__source")
-    return list(documents.filter(pk=export.document) if export.document else documents)
+    return list(_chosen(access, export).select_related("version__layout", "version__source"))
 
 
 def _whose(access: Access, export: Export) -> str:
@@ -86,7 +90,8 @@ def tei_files(access: Access, export: Export, progress: Progress = no_progress) 
         stem = PurePosixPath(source.name).stem if source.format == "tei" else group[0].identifier
         try:
             if source.format == "tei":
-                data = write(versions.source_file(source).data, parts)
+                data = versions.source_file(source).data
+                data = write(data, parts + _other_parts(access.in_layer(export.layer), source, data, parts))
             else:
                 data = fresh.write(parts[0])
                 if export.format != "tei":
@@ -101,6 +106,35 @@ def tei_files(access: Access, export: Export, progress: Progress = no_progress) 
         name = next(free for free in names if free.casefold() not in taken)
         taken.add(name.casefold())
         yield File(name, data)
+
+
+def _other_parts(access: Access, source: Source, data: bytes, parts: Sequence[Edition]) -> list[Edition]:
+    """The file's other documents, where they came with annotations. Those may be another layer's, or deleted."""
+    from corpora.formats.tei import own_markup
+
+    marked = own_markup.annotated_parts(data) - {edition.part for edition in parts}
+    if not marked:
+        return []
+    documents = access.documents().filter(version__source=source).select_related("version__layout")
+    found = list(editions.annotated(access, [document for document in documents if document.version.part in marked]))
+    return found + [Edition("", part=part) for part in marked - {edition.part for edition in found}]
+
+
+def unplaced(access: Access, export: Export) -> dict[str, int]:
+    """By title, how many annotations no export holds, because a correction left them without a place."""
+    earlier = Version.objects.filter(document__in=_chosen(access, export)).exclude(document__version=F("pk"))
+    rows = Annotation.objects.filter(version__in=earlier, layer=access.in_layer(export.layer).layer, active=True)
+    return dict(rows.values_list("document__title").annotate(count=Count("*")).order_by("document__title"))
+
+
+def omission(left_out: dict[str, int]) -> str:
+    if not left_out:
+        return ""
+    where = ", ".join(f"“{title}”" for title in list(left_out)[:5]) + " and others" * (len(left_out) > 5)
+    return (
+        f"The export leaves out {counted(sum(left_out.values()), 'annotation')} that a correction left without a "
+        f"place, in {where}. See “Annotations to place by hand” under Document › Details."
+    )
 
 
 def write(access: Access, export: Export, out: BinaryIO, progress: Progress = no_progress) -> str:
@@ -121,8 +155,7 @@ def write(access: Access, export: Export, out: BinaryIO, progress: Progress = no
 
 
 def is_large(access: Access, export: Export) -> bool:
-    documents = access.documents().filter(pk=export.document) if export.document else access.documents()
-    return (documents.aggregate(total=Sum("version__length"))["total"] or 0) > CHARACTERS_AT_ONCE
+    return (_chosen(access, export).aggregate(total=Sum("version__length"))["total"] or 0) > CHARACTERS_AT_ONCE
 
 
 def request(access: Access, export: Export) -> Job:
@@ -133,12 +166,15 @@ def request(access: Access, export: Export) -> Job:
     return enqueue(access, "export", title=f"Exporting: {FORMATS[export.format]}{_whose(access, export)}", **options)
 
 
-def export_job(access: Access, *, progress: Progress, asked_by: int, **options: Any) -> dict[str, str]:
+def export_job(access: Access, *, progress: Progress, asked_by: int, **options: Any) -> dict[str, Any]:
     """`asked_by` only keeps two people's requests from coalescing into a job that one of them cannot see."""
     with tempfile.TemporaryFile() as out:
-        name = write(access, Export(**options), out, progress)
+        export = Export(**options)
+        name, left_out = write(access, export, out, progress), unplaced(access, export)
         return {
             "name": name,
             "layer": options["layer"],
             "file": files.keep("exports", out),
+            "unplaced": sum(left_out.values()),
+            "warning": omission(left_out),
         }

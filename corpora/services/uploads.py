@@ -17,6 +17,7 @@ from corpora.jobs.queue import enqueue
 from corpora.models import Job, Role
 from corpora.services import dictionaries, importing, vocabularies
 from corpora.services.importing import Arrival
+from corpora.services.stored import fetch_upload
 from models_engine.progress import Progress, no_progress
 
 Purpose = Literal["editions", "entries", "reference", "vocabulary"]
@@ -27,12 +28,18 @@ def too_large(name: str, size: int) -> str:
 
 
 def importer(
-    access: Access, purpose: Purpose, *, language: str = "", dictionary: str = "", document: int | None = None
+    access: Access,
+    purpose: Purpose,
+    *,
+    language: str = "",
+    dictionary: str = "",
+    document: int | None = None,
+    last_chance: Callable[[], None] = lambda: None,
 ) -> Callable[[File], Arrival]:
     def text_or_vocabulary(file: File) -> Arrival:
         if purpose == "vocabulary" or vocabularies.is_skos(file):
             return vocabularies.import_file(access, file, language=language)
-        return importing.import_file(access, file, language=language, target=target)
+        return importing.import_file(access, file, language=language, target=target, last_chance=last_chance)
 
     target = access.document(document) if document else None
     if purpose in ("editions", "vocabulary"):
@@ -93,8 +100,21 @@ def receive(access: Access, uploads: Iterable[UploadedFile], *, purpose: Purpose
 def take_uploads(
     access: Access, *, progress: Progress, waiting: list[list[str]], refused: list[dict[str, Any]], **options: Any
 ) -> dict[str, Any]:
-    batch = [File(name, files.fetch(stored)) for name, stored in waiting if default_storage.exists(stored)]
-    arrivals = [asdict(arrival) for arrival in take_files(batch, importer(access, **options), progress)]
-    for _, stored in waiting:
-        default_storage.delete(stored)
+    batch, gone, share = [], [], 0.0
+    for name, kept in waiting:
+        try:
+            batch.append(fetch_upload(name, kept))
+        except Refused as refusal:
+            gone.append(Arrival(name, error=str(refusal)))
+    if gone and not batch:
+        raise Refused(gone[0].error if len(gone) == 1 else "The uploaded files are no longer kept. Upload them again.")
+
+    def advance(done: float) -> None:
+        nonlocal share
+        progress(share := done)
+
+    take = importer(access, last_chance=lambda: progress(share), **options)
+    arrivals = [asdict(arrival) for arrival in (*gone, *take_files(batch, take, advance))]
+    for _, kept in waiting:
+        default_storage.delete(kept)
     return {"arrivals": refused + arrivals}

@@ -8,10 +8,12 @@ from typing import Any
 
 from corpora import bulk, files
 from corpora.access import Access
-from corpora.formats.edition import Edition, File
+from corpora.formats import registry
+from corpora.formats.edition import Candidate, Edition, File
 from corpora.models import Document, Layout, Page, Source, Version
 from corpora.services import paging
 from corpora.services.places import readable_pages, shorten
+from corpora.services.stored import fetch_source
 
 CITED_TITLE = 40
 
@@ -36,22 +38,29 @@ def cite_by_title(document: Document) -> None:
     Page.objects.filter(version__document=document).exclude(work="").update(work=shorten(document.title, CITED_TITLE))
 
 
-def keep_source(access: Access, file: File, source_format: str) -> Source:
-    stored = files.keep("sources", file.data)
-    return Source.objects.create(corpus=access.corpus, name=file.name, format=source_format, file=stored)
+def keep_source(file: File) -> Source:
+    """The file is written now, before any transaction. The caller saves the row."""
+    return Source(name=file.name, format=registry.format_of(file), file=files.keep("sources", file.data))
 
 
 def source_file(source: Source) -> File:
-    return File(source.name, files.fetch(source.file.name or ""))
+    return fetch_source(source.name, source.file.name or "")
 
 
-def store(access: Access, source: Source, texts: Sequence[tuple[Document, Prepared]], **columns: Any) -> list[Version]:
-    """The new versions, which are not yet their documents' present ones."""
-    versions = Version.objects.bulk_create(
+def store(
+    access: Access,
+    source: Source,
+    texts: Sequence[tuple[Document, Prepared]],
+    holder: Document | None = None,
+    **columns: Any,
+) -> list[Version]:
+    """The new versions, which are not yet their documents' present ones. A `holder` has them in their stead."""
+    versions = [
         Version(
-            document_id=document.pk,
+            document_id=(holder or document).pk,
             source_id=source.pk,
             part=text.edition.part,
+            corrects_id=document.version_id or None,
             length=len(text.edition.text),
             word_count=sum(page["words"].count(" ", 0, page["words_end"]) for page in text.pages),
             page_count=len(text.pages),
@@ -60,10 +69,11 @@ def store(access: Access, source: Source, texts: Sequence[tuple[Document, Prepar
             **columns,
         )
         for document, text in texts
-    )
-    stored = [(version.pk, text) for version, (_, text) in zip(versions, texts, strict=True)]
-    bulk.insert(Page, (page | {"version_id": pk} for pk, text in stored for page in text.pages))
-    bulk.insert(Layout, (_layout_row(pk, text.edition) for pk, text in stored))
+    ]
+    bulk.in_turns(versions, Version.objects.bulk_create)
+    saved = [(version.pk, text) for version, (_, text) in zip(versions, texts, strict=True)]
+    bulk.insert(Page, (page | {"version_id": pk} for pk, text in saved for page in text.pages))
+    bulk.insert(Layout, (_layout_row(pk, text.edition) for pk, text in saved))
     return versions
 
 
@@ -98,4 +108,9 @@ def pages_by_version(version_ids: Sequence[int], *only: str) -> dict[int, list[P
 
 
 def load_edition(document: Document, version: Version) -> Edition:
-    return paging.edition_of(document, version, pages_by_version([version.pk])[version.pk])
+    edition = paging.edition_of(document, version, pages_by_version([version.pk])[version.pk])
+    edition.candidates = [
+        Candidate(found["key"], found["label"], [(start, end) for start, end in found["spans"]])
+        for found in version.layout.candidates
+    ]
+    return edition

@@ -18,7 +18,17 @@ from corpora.formats.edition import File
 from corpora.models import Annotation, Decision, Job, Layer, Membership, Rejection, Role, Source, User
 from corpora.models.teams import Remark
 from corpora.models.topics import TopicStudy
-from corpora.services import annotating, archiving, corpora, corrections, descriptions, exports, history, importing
+from corpora.services import (
+    annotating,
+    archiving,
+    corpora,
+    corrections,
+    descriptions,
+    exports,
+    history,
+    importing,
+    switching,
+)
 from corpora.services.descriptions import Wording
 from models_engine.progress import no_progress
 from tests.conftest import add_document, work
@@ -92,7 +102,7 @@ def test_a_restored_corpus_has_every_row_and_exports_the_same_files(owner, ode, 
     draft = corrections.draft_job(
         owner, progress=no_progress, document=ode.pk, replaces=ode.version_id, edit=[9, 12, "tua"]
     )
-    corrections.switch_job(
+    switching.switch_job(
         owner, progress=no_progress, document=ode.pk, version=draft["version"], replaces=ode.version_id
     )
     corpora.delete_document(owner, add_document(owner, "In the bin"))

@@ -66,7 +66,7 @@ def test_deleting_a_document_for_good_leaves_its_words_nowhere(owner, stored, dj
     kept, doomed = annotated(owner), annotated(owner, "Tomis hic")
     runner.run(corrections.request_edit(owner, doomed, start=6, end=9, replacement="illic"))
     runner.run(exports.request(owner, exports.Export("jsonl")))
-    assert sum(b"Tomis" in data for data in stored()) == 3
+    assert sum(b"Tomis" in data for data in stored()) == 2
     corpora.delete_document(owner, doomed)
     with django_capture_on_commit_callbacks(execute=True):
         bin.purge_document(owner, doomed.pk)

@@ -35,6 +35,8 @@ class Command(CorpusCommand):
                     (output / file.name).write_bytes(file.data)
             else:
                 _write_whole(output, lambda out: exports.write(access, export, out, progress))
+        if warning := exports.omission(exports.unplaced(access, export)):
+            self.stderr.write(warning, style_func=str)
 
 
 def _write_whole(output: Path, write: Callable[[BinaryIO], object]) -> None:

@@ -1,8 +1,7 @@
 """Correcting a passage in the source file itself, so that only the bytes of the change differ."""
 
-from rapidfuzz.distance import Postfix, Prefix
-
 from corpora.formats import safe_xml
+from corpora.formats.amending import smallest_change
 from corpora.formats.edition import Edition, FormatError
 from corpora.formats.tei import markup, reader
 from corpora.formats.tei.elements import OURS, bodies, documents
@@ -26,7 +25,7 @@ def splice(source: bytes, edition: Edition, start: int, end: int, replacement: s
     # A browser sends CRLF for every line break.
     if "\r" not in text[start:end]:
         replacement = replacement.replace("\r\n", "\n")
-    (start, end), replacement = _smallest_change(text, (start, end), replacement, source_map)
+    (start, end), replacement = _stored_change(text, (start, end), replacement, source_map)
     if start == end and not replacement:
         return source
     if not verbatim and "\n" in text[start:end] + replacement:
@@ -49,13 +48,9 @@ def splice(source: bytes, edition: Edition, start: int, end: int, replacement: s
     return corrected
 
 
-def _smallest_change(text: str, span: Span, replacement: str, source_map: SourceMap) -> tuple[Span, str]:
-    """Without what stays the same at either end, but with the whole of any word that is stored in Beta Code."""
-    start, end = span
-    same = Prefix.similarity(text[start:end], replacement)
-    start, replacement = start + same, replacement[same:]
-    same = Postfix.similarity(text[start:end], replacement)
-    end, replacement = end - same, replacement[: len(replacement) - same]
+def _stored_change(text: str, span: Span, replacement: str, source_map: SourceMap) -> tuple[Span, str]:
+    """The smallest change, but with the whole of any word that is stored in Beta Code."""
+    (start, end), replacement = smallest_change(text, span, replacement)
     if start == end and not replacement:
         return (start, end), ""
     touched = source_map.converted((max(0, start - 1), end + 1))

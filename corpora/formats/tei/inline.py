@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from corpora.formats.edition import AnnotationData, Edition
 from corpora.formats.safe_xml import Element
-from corpora.formats.tei import collector, records, standoff
+from corpora.formats.tei import collector, own_markup, records, standoff
 from corpora.formats.tei.elements import OURS, bodies, is_p4, name_of, names
 from corpora.formats.tei.markup import CDATA_END, CDATA_START, start_tag
 from corpora.formats.tei.source import Edit, Piece, Source
@@ -38,34 +38,25 @@ class _Node(NamedTuple):
 def write(source: bytes, editions: Sequence[Edition]) -> bytes:
     """The `standOff` block is written too: it has what attributes cannot hold, and each `seg` points to it."""
     file = Source(source)
-    if edits := list(_unwrapped(file, editions)):
-        file = Source(file.edited(edits))
+    earlier = [tag for edition in editions for tag in _superseded(file.documents[edition.part], edition)]
+    file = own_markup.without(file, earlier)
     annotated = [edition for edition in editions if edition.annotations]
     texts = [text for edition in annotated for text in bodies(file.documents[edition.part])]
     closed = [part for text in texts for part in _closed_to_seg(text)]
     places = file.locate(texts + closed)
     barriers = [(places[part], _can_be_wrapped(part)) for part in closed]
-    edits = []
+    edits: list[Edit] = []
     for edition in annotated:
         document = file.documents[edition.part]
         pieces = list(file.pieces(places[text] for text in bodies(document)))
         edits += _wrappings(document, edition, _covered(file, edition, pieces, barriers))
     # Tags add no characters to the stream, so the source maps still hold.
-    return standoff.write(file.edited(edits), editions)
+    return standoff.with_blocks(Source(file.edited(edits)), editions)
 
 
-def _unwrapped(file: Source, editions: Sequence[Edition]) -> Iterator[Edit]:
-    """Takes out the tags of an earlier export."""
-    texts = (text for edition in editions for text in bodies(file.documents[edition.part]))
-    earlier = [seg for text in texts for seg in text.iter("{*}seg") if seg.get("subtype") == OURS]
-    places = file.locate(earlier)
-    for start, end in (places[seg] for seg in earlier):
-        content = file.end_of_tag(start)
-        tags = [(start, content)] + [(file.characters.rindex("<", start, end), end)] * (content < end)
-        for first, last in tags:
-            if file.characters.endswith(CDATA_END, 0, first) and file.characters.startswith(CDATA_START, last):
-                first, last = first - len(CDATA_END), last + len(CDATA_START)
-            yield Edit(first, last, "")
+def _superseded(document: Element, edition: Edition) -> list[Element]:
+    """Every `seg` of an earlier export is written anew."""
+    return list(dict.fromkeys([*own_markup.tags_in(document, ["seg"]), *own_markup.outdated(document, edition)]))
 
 
 def _closed_to_seg(text: Element) -> Iterator[Element]:

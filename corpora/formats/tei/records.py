@@ -9,7 +9,7 @@ from operator import attrgetter
 from corpora.formats import safe_xml
 from corpora.formats.edition import AnnotationData, Edition, Unplaced
 from corpora.formats.safe_xml import Element
-from corpora.formats.tei.elements import OURS, children, name_of
+from corpora.formats.tei.elements import OURS, XML_ID, children, name_of
 from corpora.formats.tei.markup import element, escape, start_tag, unescape
 from corpora.formats.tei.pointers import Pointers
 from models_engine.spans import Span, merge
@@ -38,6 +38,12 @@ def opened(block: Element) -> Element:
     return block if name_of(block) else safe_xml.parse((block.text or "").encode())
 
 
+def names_in(document: Element) -> list[str]:
+    """Those that `identified` gave to the annotations of an earlier export."""
+    written = (record for block in own_blocks(document) for record in opened(block).iter("{*}annotation"))
+    return [record.get(XML_ID, "") for record in written if record.get("motivation") in _MOTIVATIONS.values()]
+
+
 def identified(edition: Edition) -> list[tuple[str, AnnotationData]]:
     """The annotations in text order, each with an xml:id that stays the same from one export to the next."""
     seen: Counter[str] = Counter()
@@ -50,7 +56,6 @@ def identified(edition: Edition) -> list[tuple[str, AnnotationData]]:
 
 
 def write(edition: Edition, pointers: Pointers, namespace: str) -> str:
-    """The block; empty if there is nothing to say."""
     text, stem = edition.text, f"{OURS}-{edition.part + 1}"
     records = [_record(name, annotation, text, pointers) for name, annotation in identified(edition)]
     for index, span in enumerate(merge(edition.reviewed), 1):
@@ -58,8 +63,6 @@ def write(edition: Edition, pointers: Pointers, namespace: str) -> str:
         records.append(_annotation(f"{stem}-reviewed-{index}", "assessing", pointers.to(span), content))
     if edition.complete:
         records.append(_annotation(f"{stem}-complete", "assessing", pointers.whole_text(), _note("kind", "complete")))
-    if not records:
-        return ""
     listing = element("listAnnotation", "\n" + "\n".join(records) + "\n", n=_digest(text))
     return element("standOff", listing, xmlns=namespace, type=OURS)
 

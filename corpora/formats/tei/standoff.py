@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from corpora.formats import safe_xml
 from corpora.formats.edition import Edition
 from corpora.formats.safe_xml import Element
-from corpora.formats.tei import collector, records
+from corpora.formats.tei import collector, own_markup, records
 from corpora.formats.tei.elements import OURS, TEI_NAMESPACE, bodies, is_p4, name_of
 from corpora.formats.tei.pointers import Addresses, Pointers
 from corpora.formats.tei.source import Edit, Source
@@ -15,19 +15,26 @@ from corpora.formats.tei.source import Edit, Source
 def write(source: bytes, editions: Sequence[Edition]) -> bytes:
     """`editions` are some of those read from `source`, with their annotations as they now are."""
     file = Source(source)
+    outdated = [tag for edition in editions for tag in own_markup.outdated(file.documents[edition.part], edition)]
+    return with_blocks(own_markup.without(file, outdated), editions)
+
+
+def with_blocks(file: Source, editions: Sequence[Edition]) -> bytes:
     addresses = Addresses(file.root)
     changes = []
     for edition in editions:
         document = file.documents[edition.part]
         earlier = records.own_blocks(document)
         namespace = TEI_NAMESPACE if document.tag.startswith(f"{{{TEI_NAMESPACE}}}") else ""
-        block = records.write(edition, Pointers(addresses, document, edition.source_map), namespace)
+        block = ""
+        if edition.annotations or edition.reviewed or edition.complete:
+            block = records.write(edition, Pointers(addresses, document, edition.source_map), namespace)
         if (block or earlier) and not _says_the_same(block, earlier):
             changes.append(
                 (bodies(document)[-1], earlier, f"<?{OURS} {block}?>" if block and is_p4(document) else block)
             )
     if not changes:
-        return source
+        return file.data
     places = file.locate([node for text, earlier, _ in changes for node in (text, *earlier)])
     edits = []
     for text, earlier, block in changes:

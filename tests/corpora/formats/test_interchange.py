@@ -17,8 +17,13 @@ from tests.shared_data import DATA, needs_shared
 TEXT = "𐤀 the lamp is lit\nthe tide is out\nthe lamp is out"
 
 
-def place(name, content, text=TEXT, identifier=""):
-    placed, unplaced = registry.read_annotations(upload(name, content), text, identifier)
+def read_annotations(file, text, identifier=""):
+    (put,) = (put for named, put in registry.read_annotations(file).items() if identifier in ("", named.identifier))
+    return put(text)
+
+
+def place(name, content, text=TEXT):
+    placed, unplaced = read_annotations(upload(name, content), text)
     return described(text, placed), [(item.quote, item.reason) for item in unplaced]
 
 
@@ -59,7 +64,7 @@ def test_brat_offsets_of_a_crlf_file_land_on_the_right_repetition():
         "#1\tAnnotatorNotes T2\tA second lamp",
         "#2\tAnnotatorNotes T9\tAn orphan",
     ]
-    placed, unplaced = registry.read_annotations(upload("a.ann", "\r\n".join(lines)), TEXT)
+    placed, unplaced = read_annotations(upload("a.ann", "\r\n".join(lines)), TEXT)
     assert described(TEXT, placed) == [
         *[("tide", "Thing"), ("lamp", "Thing"), ("is", "State"), ("out", "State"), ("tide", ("tide", "dims", "lamp"))],
         *[("tide", ("tide", "Theme", "lamp")), ("tide", "Negated"), ("lamp", "A second lamp")],
@@ -114,8 +119,8 @@ EDITION = Edition(
 @pytest.mark.parametrize("name", ["w3c", "csv"])
 def test_an_export_imports_again_into_its_own_document(name):
     file = File(f"a.{registry.WRITERS[name].extension}", written(name, replace(EDITION, identifier="2"), EDITION))
-    assert registry.read_annotations(file, TEXT, EDITION.identifier) == (EDITION.annotations, [])
-    moved, _ = registry.read_annotations(file, f"New {TEXT}", EDITION.identifier)
+    assert read_annotations(file, TEXT, EDITION.identifier) == (EDITION.annotations, [])
+    moved, _ = read_annotations(file, f"New {TEXT}", EDITION.identifier)
     assert (moved[0].start, moved[0].lemma, moved[1].keyword) == (22, (18, 21), (42, 46))
 
 
@@ -126,7 +131,7 @@ def test_any_span_of_any_text_comes_back(name, text, data):
     start = data.draw(st.integers(0, len(text) - 1))
     item = AnnotationData("scd", start, data.draw(st.integers(start + 1, len(text))), "x")
     file = File(f"a.{registry.WRITERS[name].extension}", written(name, Edition(text, annotations=[item])))
-    assert registry.read_annotations(file, text) == ([item], [])
+    assert read_annotations(file, text) == ([item], [])
 
 
 def test_csv_suits_excel_and_holds_no_formula():
@@ -136,7 +141,7 @@ def test_csv_suits_excel_and_holds_no_formula():
     assert data.startswith(b"\xef\xbb\xbfdocument,")
     assert not [cell for row in rows for key, cell in row.items() if key != "score" and cell.startswith(tuple("=+-@"))]
     assert len(rows[-1]["quote"]) < 32_767
-    assert registry.read_annotations(File("a.csv", written("csv", long)), long.text) == (long.annotations, [])
+    assert read_annotations(File("a.csv", written("csv", long)), long.text) == (long.annotations, [])
 
 
 def test_a_web_annotation_collection_has_what_the_model_demands():

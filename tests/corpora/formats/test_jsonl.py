@@ -85,10 +85,8 @@ def test_a_bad_line_is_named_with_its_cause(line, cause):
 @settings(max_examples=200, derandomize=True, deadline=None)
 @given(st.integers(0, 25), st.integers(0, 12), st.sampled_from(["", " ", "x", "y\nz "]))
 def test_a_correction_gives_one_readable_document(start, length, replacement):
-    file = upload("a.jsonl", written("jsonl", replace(RICH, identifier="other"), RICH))
     end = min(start + length, len(RICH.text))
-    corrected = registry.correct(file, registry.read_editions(file)[1], start, end, replacement)
-    edition = read_one(*corrected)
+    edition = read_one("a.jsonl", written("jsonl", registry.amend(RICH, start, end, replacement)))
     assert (edition.identifier, edition.text) == ("ode-3", RICH.text[:start] + replacement + RICH.text[end:])
     if end < 18:
         assert blocks(edition)[-1] == ("line", "potens")

@@ -38,10 +38,10 @@ def test_utf8_cut_short_in_a_letter_is_refused():
         read_one("a.txt", GERMAN.encode().partition(b"\xbcr h")[0])
 
 
-def test_a_correction_that_the_encoding_cannot_hold_is_refused():
+def test_a_correction_that_the_encoding_cannot_hold_makes_the_file_unicode():
     file = upload("a.txt", GERMAN, "cp1252")
-    with pytest.raises(FormatError, match="has no “λ”"):
-        registry.correct(file, registry.read_editions(file)[0], 0, 3, "λόγος")
+    (edition,) = registry.read_editions(file)
+    assert read_one(*registry.correct(file, edition, 0, 3, "λόγος")).text == "λόγος" + edition.text[3:]
 
 
 def test_verse_is_numbered_from_each_heading():

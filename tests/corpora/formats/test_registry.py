@@ -74,8 +74,3 @@ def test_limits_count_across_nested_zips(monkeypatch, limit, value, cause):
     inner = zipped({"a.txt": "a" * 1000})
     with pytest.raises(FormatError, match=cause):
         registry.unpack(upload("all.zip", zipped({"1.zip": inner, "2.zip": inner})))
-
-
-def test_a_format_that_cannot_be_spliced_asks_for_a_corrected_file():
-    with pytest.raises(FormatError, match="upload it again"):
-        registry.correct(upload("a.md", "words"), read_one("a.md", "words"), 0, 1, "W")
