@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import replace
 
 from rapidfuzz.distance import Postfix, Prefix
 
@@ -45,6 +44,11 @@ class _Change:
             return first, end
         return first, self.new_end + max(end - self.end, 0)
 
+    def around(self, start: int, end: int) -> Span:
+        """For whole paragraphs, which also take in what is added at their ends."""
+        first, last = self.moved(start, end)
+        return start if start == self.start else first, self.new_end if end == self.end else last
+
 
 def amend(edition: Edition, span: Span, replacement: str) -> Edition:
     """The text with `span` replaced, and its structure moved along. Annotations are left behind."""
@@ -61,9 +65,10 @@ def amend(edition: Edition, span: Span, replacement: str) -> Edition:
         for start, end in [change.moved(mark.start, mark.end)]
         if start < end or mark.start == mark.end
     ]
-    amended = replace(edition, text=change.new, blocks=blocks, sections=sections, marks=marks, annotations=[])
+    amended = Edition(change.new, edition.identifier, edition.title, blocks=blocks, sections=sections, marks=marks)
+    amended.part = edition.part
     indented = [span for found in edition.candidates if found.key == conventions.INDENTED for span in found.spans]
-    amended.candidates = conventions.offer(amended, [change.moved(*span) for span in indented])
+    amended.candidates = conventions.offer(amended, [change.around(*span) for span in indented])
     return amended
 
 
@@ -73,12 +78,14 @@ def _blocks(blocks: list[Block], change: _Change) -> Iterator[Block]:
     heads = [(0, blocks[0])]
     for block in blocks[1:]:
         start = change.moved_start(block.start)
-        touched = change.start <= block.start <= change.end
-        if touched and "\n" in change.old[change.start : block.start]:
+        if change.start <= block.start <= change.end:
             line_start = text.rfind("\n", 0, start) + 1
-            if text[line_start:start].strip() and line_start < change.start:
+            if "\n" not in change.old[change.start : block.start]:
+                start = change.start
+            elif line_start < change.start and text[line_start : change.start].strip():
                 continue
-            start = line_start
+            else:
+                start = line_start
         heads.append((max(start, heads[-1][0]), block))
     typed_breaks = [found.end() for found in re.compile("\n").finditer(text, change.start, change.new_end)]
     for (start, block), limit in zip(heads, [*(start for start, _ in heads[1:]), len(text)], strict=True):

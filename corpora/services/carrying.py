@@ -164,8 +164,8 @@ def carry(carriers: dict[int, Carrier], rows: Sequence[tuple[Any, int]]) -> None
             ]
             bulk.update(model, Place._fields[:3], ((*move.to[:3], pk) for pk, move, _, _ in moves))
             for name in ("lemma", "keyword"):
-                inner = ((getattr(move.to, name), pk) for pk, move, place, _ in moves if getattr(place, name))
-                bulk.update(model, [name], ((span and json.dumps(span), pk) for span, pk in inner))
+                both = ((getattr(move.to, name), getattr(place, name), pk) for pk, move, place, _ in moves)
+                bulk.update(model, [name], ((span and json.dumps(span), pk) for span, was, pk in both if span != was))
             if model is Annotation:
                 Origin.objects.filter(pk__in=[pk for pk, _, _, carrier in moves if carrier.has_origin(pk)]).delete()
                 origins = (
