@@ -83,6 +83,7 @@ def _write(contents: dict[Table, list[Row]], progress: Progress) -> None:
 @transaction.atomic
 def _take_place(stage: Corpus, access: Access, details: Row) -> None:
     """The stage becomes the corpus, and the empty one that stood in for it becomes a stage."""
+    staging.hold(stage)
     learning.lock(access.layer)
     empty = Corpus.objects.select_for_update().get(pk=access.corpus.pk)
     added = (empty.documents, empty.descriptions, empty.dictionaries, empty.candidates)

@@ -53,8 +53,11 @@ def read(file: File) -> dict[Named, Placing]:
     if not any(cells[key] for _, cells in rows for key in ("description", "note", "kind", "uri", "predicate")):
         raise FormatError("No row has a description. Name the columns “quote” and “description” in a header row.")
     groups = defaultdict(list)
+    # One id is one document, however its title is spelt further down.
+    titles = {cells["document id"]: cells["document"] for _, cells in reversed(rows)}
     for row in rows:
-        groups[Named(row.cells["document id"], row.cells["document"])].append(row)
+        identifier = row.cells["document id"]
+        groups[Named(identifier, titles[identifier] if identifier else row.cells["document"])].append(row)
     return {named: partial(_place, group) for named, group in groups.items()}
 
 

@@ -28,7 +28,8 @@ def address(access: Access, file: File, target: Document | None) -> tuple[list[t
     stem = PurePosixPath(file.name).stem
     by_file_name = next((document for document in documents if document.identifier == stem), None)
     default = target or by_file_name or (documents[0] if len(documents) == 1 else None)
-    if target or (by_file_name and len(named) < 2) or not any(homes.values()):
+    one_only = target or (by_file_name and len(named) < 2) or not any(homes.values())
+    if one_only:
         if not default:
             raise FormatError(
                 f"It is about {_listed(named)}, which this corpus does not have. {_ADVICE}"
@@ -47,8 +48,8 @@ def address(access: Access, file: File, target: Document | None) -> tuple[list[t
             edition.unplaced += unplaced
     passed = [name for name in groups if not homes.get(name)]
     left_out = sum(len(items) for name in passed for items in groups[name](""))
-    why = f"not on “{default}”" if target or (len(editions) == 1 and default in editions) else "not in this corpus"
-    notes = [f"Not imported: {counted(left_out, 'annotation')} on {_listed(passed)}, {why}."] if passed else []
+    why = f"Only those on “{default}” were taken." if one_only else "This corpus has no such document."
+    notes = [f"Not imported: {counted(left_out, 'annotation')} on {_listed(passed)}. {why}"] if passed else []
     return list(editions.items()), notes
 
 
@@ -74,7 +75,7 @@ def _fitting(groups: dict[Named, Placing], document: Document) -> list[Named]:
     for name, place in groups.items():
         placed, unplaced = place(text)
         found = sum(item.start is not None for item in placed)
-        if (found or not unplaced) if len(groups) == 1 else (found > len(unplaced)):
+        if found > len(unplaced) or (len(groups) == 1 and not unplaced):
             fitting.append(name)
     if len(fitting) != 1:
         outcome = "more than one of them fits" if fitting else "its annotations do not fit"

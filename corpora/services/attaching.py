@@ -125,7 +125,7 @@ class Attachment:
         for model, added in self.added.items():
             if not added.keys().isdisjoint(self._identities(model.objects.filter(pk__gt=self.newest[model]))):
                 raise Overtaken
-            for batch in bulk.batches(self.present):
+            for batch in bulk.batches(self.present if added else ()):
                 model.objects.filter(document__in=batch, layer=self.stage.layer).update(layer=self.access.layer)
 
     def settle(self) -> None:

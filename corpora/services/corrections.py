@@ -7,7 +7,6 @@ from typing import Any
 
 from django.core.files.storage import default_storage
 from django.core.files.uploadedfile import UploadedFile
-from django.db import transaction
 from django.db.models import QuerySet
 
 from corpora import bulk, files
@@ -132,8 +131,7 @@ def _store_drafts(access: Access, source: Source, corrected: Corrected, note: st
             # Until they are whole, large drafts belong to a document that nobody sees.
             holder = Document.objects.create(corpus=access.corpus, **stage.hiding) if stage.hidden else None
             drafts = versions.store(access, source, texts, holder=holder, note=note, draft=True)
-        with transaction.atomic(savepoint=False):
-            stage.hand_over_sources(access.corpus)
+        with stage.handing_over():
             for (document, _), draft in zip(texts, drafts, strict=True):
                 draft.document = document
             bulk.update(Version, ["document_id"], ((draft.document_id, draft.pk) for draft in drafts))

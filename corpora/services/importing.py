@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from itertools import count
 from pathlib import PurePosixPath
 
-from django.db import IntegrityError, transaction
+from django.db import IntegrityError
 
 from corpora import bulk
 from corpora.access import Access
@@ -107,16 +107,14 @@ def _store(
             attachment = Attachment(access, stage, editions)
             arrival.annotations = attachment.write()
         last_chance()
-        with transaction.atomic(savepoint=False):
+        with stage.handing_over():
             if new:
                 learning.texts_changed(access)
             else:
                 learning.lock(access.layer)
                 learning.layer_changed(access)
             attachment.hand_over()
-            stage.hand_over_sources(access.corpus)
-            if stage.hidden and Document.objects.filter(stage=stage.corpus).update(stage=None, deleted=None) < len(new):
-                raise Overtaken
+            Document.objects.filter(stage=stage.corpus).update(stage=None, deleted=None)
     attachment.settle()
     arrival.documents = list(dict.fromkeys(document.pk for document, _ in editions))
     arrival.notes += [note for _, edition in editions for note in _not_placed(edition)]

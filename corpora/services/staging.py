@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext, suppress
 from dataclasses import dataclass
 from datetime import timedelta
+from functools import cached_property
 from typing import Any
 from uuid import uuid4
 
@@ -16,6 +17,7 @@ from django.utils import timezone
 
 from corpora.access import Access
 from corpora.archive import ABSENT_PREFIX
+from corpora.errors import Conflict
 from corpora.formats.tei import collector
 from corpora.models import Corpus, Document, Layer, Source, User
 from corpora.services import erasing
@@ -34,18 +36,30 @@ ROWS_A_DOCUMENT, ROWS_A_WORDING, CHARACTERS_A_ROW = 20, 5, 300
 class Stage:
     """Where to write. Small work is written straight into its own corpus and layer, in one transaction."""
 
+    access: Access
     corpus: Corpus
-    layer: Layer
-    hidden: bool
+
+    @property
+    def hidden(self) -> bool:
+        return self.corpus != self.access.corpus
+
+    @cached_property
+    def layer(self) -> Layer:
+        return Layer.objects.create(corpus=self.corpus) if self.hidden else self.access.layer
 
     @property
     def hiding(self) -> dict[str, Any]:
         """The columns that keep a document out of sight, in its corpus and in the bin."""
         return {"stage": self.corpus, "deleted": self.corpus.deleted} if self.hidden else {}
 
-    def hand_over_sources(self, corpus: Corpus) -> None:
-        if self.hidden:
-            Source.objects.filter(corpus=self.corpus).update(corpus=corpus)
+    @contextmanager
+    def handing_over(self) -> Iterator[None]:
+        """The last transaction. Source files go over by themselves."""
+        with transaction.atomic(savepoint=False):
+            if self.hidden:
+                hold(self.corpus)
+                Source.objects.filter(corpus=self.corpus).update(corpus=self.access.corpus)
+            yield
 
     @contextmanager
     def writing(self) -> Iterator[None]:
@@ -77,16 +91,23 @@ def hidden() -> Iterator[Corpus]:
 def staged(access: Access, *, rows: int, characters: int) -> Iterator[Stage]:
     if rows + characters // CHARACTERS_A_ROW <= ROWS_AT_ONCE:
         with transaction.atomic():
-            yield Stage(access.corpus, access.layer, hidden=False)
+            yield Stage(access, access.corpus)
         return
     with hidden() as corpus:
-        yield Stage(corpus, Layer.objects.create(corpus=corpus), hidden=True)
+        yield Stage(access, corpus)
+
+
+def hold(stage: Corpus) -> None:
+    """Keeps a stage from being swept away until the transaction ends."""
+    if not Corpus.objects.filter(pk=stage.pk, slug=stage.slug).update(deleted=timezone.now()):
+        raise Conflict("This was interrupted for too long, and nothing of it was kept. Try again.")
 
 
 def discard(stage_id: int) -> None:
     """Does nothing to a stage that has become a corpus."""
     stage = Corpus.objects.filter(pk=stage_id, slug__startswith=PREFIX)
-    if stage.exists():
+    # Under another name, it can no longer be handed over half erased.
+    if stage.update(slug=as_stage()["slug"]):
         with unhurried():
             erasing.erase(Document.objects.filter(stage=stage_id))
             erasing.erase(stage)

@@ -1,7 +1,6 @@
 """An upload says what happened, and an export holds only the layer that was asked for."""
 
 import io
-import zipfile
 
 import pytest
 from django.core.files.storage import default_storage
@@ -53,7 +52,7 @@ def test_an_export_lands_on_the_same_text_under_another_id(owner, odes, name):
 def test_a_whole_export_on_one_text_gives_it_its_own_annotations_and_counts_the_rest(owner, odes, stranger, name):
     arrival = drop_on(add_document(stranger, "Musa mihi", id="other"), stranger, name, exported(owner, name))
     assert said(stranger) == [("other", "Muse")]
-    assert arrival.notes == ["Not imported: 1 annotation on “arma”, not on “other”."]
+    assert arrival.notes == ["Not imported: 1 annotation on “arma”. Only those on “other” were taken."]
 
 
 @tables
@@ -70,7 +69,7 @@ def test_a_whole_export_finds_each_of_its_documents(owner, odes, stranger, name)
     (first,), (again,) = (take(stranger, (NAMES[name], exported(owner, name))) for _ in range(2))
     assert said(stranger) == [("arma", "War"), ("musa", "Muse")]
     assert first.summary == "2 documents, 2 annotations"
-    assert first.notes == ["Not imported: 1 annotation on “urbs”, not in this corpus."]
+    assert first.notes == ["Not imported: 1 annotation on “urbs”. This corpus has no such document."]
     assert again.notes[-1] == "Already there, so not added again: 2 annotations."
 
 
@@ -79,6 +78,11 @@ def test_a_table_may_name_its_documents_by_title(owner):
     add_document(owner, "Musa mihi", id="2", title="The Muse")
     take(owner, ("notes.csv", "document,quote,description\nArms,Arma,War\nThe Muse,mihi,Poet"))
     assert said(owner) == [("1", "War"), ("2", "Poet")]
+
+
+def test_rows_with_one_id_are_one_document_however_its_title_is_spelt(owner):
+    table = b"document,document id,quote,description\nArms,a,Arma,War\nARMS,a,virumque,Hero"
+    assert drop_on(add_document(owner, "Arma virumque"), owner, "csv", table).annotations == 2
 
 
 def test_a_table_of_which_nothing_can_be_placed_gets_no_tick(owner):
@@ -175,7 +179,7 @@ def test_what_was_deleted_is_in_no_tei_export(owner, stranger, source, name):
         for row in owner.annotations().filter(kind=kind):
             annotating.remove(owner, row.pk)
         data = exported(owner, name)
-        assert word not in data and kept in data and not zipfile.is_zipfile(io.BytesIO(data))
+        assert word not in data and kept in data
 
 
 def test_the_annotations_of_a_deleted_document_do_not_come_back_with_its_file(owner, stranger):

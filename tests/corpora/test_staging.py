@@ -11,6 +11,7 @@ from django.db import connection
 
 from corpora import bulk
 from corpora.access import open_corpus
+from corpora.errors import Conflict
 from corpora.formats.edition import File
 from corpora.jobs.runner import Cancelled
 from corpora.models import Annotation, Corpus, Document, Page, Source, User
@@ -115,6 +116,13 @@ def test_what_a_killed_import_left_is_seen_nowhere_hinders_no_second_run_and_is_
     monkeypatch.setattr(staging, "ABANDONED_AFTER", timedelta(0))
     staging.sweep()
     assert Annotation.objects.count() == owner.annotations().count() == 2 * (len(WORDS) + 1)
+
+
+def test_an_import_that_slept_until_it_was_swept_away_does_not_claim_to_be_done(owner, monkeypatch):
+    add_document(owner, TEXT, id="old")
+    monkeypatch.setattr(staging, "ABANDONED_AFTER", timedelta(0))
+    with pytest.raises(Conflict, match="nothing of it was kept"):
+        importing.import_file(owner, large("Sea", "old"), last_chance=staging.sweep)
 
 
 @pytest.mark.parametrize("key", ["old", "new"])

@@ -18,6 +18,7 @@ from tests.corpora.formats.uploads import zipped
 from tests.corpora.test_archive import packed, restored
 from tests.corpora.test_corrections import VERSES, describe, imported, quotes
 from tests.corpora.test_importing import exported
+from tests.shared_data import DATA, needs_shared
 
 WORD = 'xmlns="http://schemas.openxmlformats.org/wordprocessingml/2006/main"'
 
@@ -258,3 +259,12 @@ def test_an_export_says_what_it_leaves_out_on_the_page_in_its_job_and_on_the_com
     told = io.StringIO()
     call_command("export", "odes", format="jsonl", output=tmp_path / "odes.jsonl", stderr=told)
     assert sentence in told.getvalue()
+
+
+@needs_shared
+def test_the_corrected_eclogues_have_their_new_footnotes(owner):
+    old, new = ((DATA / "awkward" / name).read_bytes() for name in ("eclogues.docx", "eclogues-v2.docx"))
+    first = owner.document(importing.import_file(owner, File("eclogues.docx", old)).documents[0])
+    notes = dict(said(owner, switch(owner, first, preview_file(owner, first, "v2.docx", new)["version"])))
+    assert (notes["fields"], notes["Alexis"]) == ("The confiscations of 42 BC, after Philippi.", "A slave of Pollio.")
+    assert owner.annotations().count() == 5
