@@ -57,20 +57,20 @@ def seen(access):
 
 @contextmanager
 def after_each_commit(look):
-    commit, looking = connection.commit, []
+    set_autocommit, looking = connection.set_autocommit, []
 
-    def commit_and_look():
-        commit()
-        if not looking:
+    def set_and_look(on, **options):
+        set_autocommit(on, **options)
+        if on and not looking:
             looking.append(True)
             look()
             looking.clear()
 
-    connection.commit = commit_and_look
+    connection.set_autocommit = set_and_look
     try:
         yield
     finally:
-        del connection.commit
+        del connection.set_autocommit
 
 
 def totals():

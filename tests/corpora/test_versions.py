@@ -74,11 +74,9 @@ def said(access, document):
 def test_restoring_a_version_two_back_places_what_lost_its_words_in_between(owner):
     first = imported(owner, "song.txt", VERSES)
     describe(owner, first, "My love is far away.")
-    second = correct(owner, first, "My love is far away.\n", "")
-    describe(owner, second, "barley")
-    correct(owner, first, "standeth ripe", "standeth green")
-    oldest = correct(owner, first, "gray", "grey")
-    assert unplaced(owner, oldest) == ["My love is far away."]
+    describe(owner, correct(owner, first, "gray", "greyish"), "barley")
+    third = correct(owner, first, "My love is far away.\n", "")
+    assert unplaced(owner, third) == ["My love is far away."]
     back = switch(owner, first, first.version_id)
     assert (quotes(owner, back), unplaced(owner, back)) == (["My love is far away.", "barley"], [])
 
