@@ -46,10 +46,16 @@ class NewCorpus(fields.Serializer):
     about = optional_text(2000)
 
 
+class SeenCorpus(fields.Serializer):
+    name = fields.CharField(required=False)
+    about = fields.CharField(required=False, allow_blank=True)
+
+
 class CorpusChange(fields.Serializer):
     name = fields.CharField(max_length=200, required=False)
     about = optional_text(2000)
     threshold = fields.FloatField(min_value=0, max_value=1, required=False)
+    seen = SeenCorpus(required=False, help_text="The details as last seen. A change made since is not overwritten.")
 
 
 class Commentary(fields.Serializer):

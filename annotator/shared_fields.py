@@ -4,7 +4,7 @@ from typing import Any
 
 from rest_framework import serializers as fields
 
-from corpora.formats.concepts import is_blank
+from models_engine.tokens import is_blank
 
 
 class Visible(fields.CharField):

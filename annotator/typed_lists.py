@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 
-from corpora.formats.concepts import is_blank
+from models_engine.tokens import is_blank
 
 # With those of Chinese and Arabic, and the Greek question mark, which looks like a semicolon.
 _SEPARATORS = r",;|\r\n\uff0c\uff1b\u3001\u060c\u061b\u037e"

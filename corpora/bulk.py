@@ -7,7 +7,9 @@ from itertools import islice
 from typing import Any, TypeVar
 
 from django.db import connection, transaction
-from django.db.models import JSONField, Model
+from django.db.models import JSONField, Model, QuerySet
+
+from models_engine.collector import collector_paused
 
 Item = TypeVar("Item")
 # How long a job keeps SQLite's one write lock at a time, and so how long it may hold up a save.
@@ -41,7 +43,8 @@ def in_turns(items: Iterable[Item], write: Callable[[list[Item]], object]) -> No
     """Writes batches that are sized to take one turn each. Inside a transaction, they are all part of that one."""
     remaining, size = iter(items), 50
     while batch := list(islice(remaining, size)):
-        with transaction.atomic(savepoint=False):
+        # A search for cycles among a million rows would keep the lock for as long as it takes.
+        with collector_paused(), transaction.atomic(savepoint=False):
             started = time.perf_counter()
             write(batch)
         fitting = int(size * TURN_SECONDS / (time.perf_counter() - started + 1e-6))
@@ -75,3 +78,9 @@ def update(model: type[Model], columns: Sequence[str], rows: Iterable[Sequence[A
     statement = f"UPDATE {quote(model._meta.db_table)} SET {assignments} WHERE id = %s"
     with connection.cursor() as cursor:
         in_turns(rows, lambda batch: cursor.executemany(statement, batch))
+
+
+def delete(rows: QuerySet[Any]) -> None:
+    """For rows on which little hangs. They are chosen before the first turn."""
+    everything = rows.model._base_manager
+    in_turns(list(rows.values_list("pk", flat=True)), lambda batch: everything.filter(pk__in=batch).delete())

@@ -7,6 +7,7 @@ from django.shortcuts import redirect
 from django_htmx.http import HTMX_STOP_POLLING, HttpResponseClientRefresh, trigger_client_event
 
 from annotator.downloads import exported_file
+from annotator.views.announcing import announce_job
 from annotator.views.base import back, in_corpus, safe, show, url
 from corpora.access import Access, one
 from corpora.jobs import queue
@@ -25,6 +26,7 @@ def job(request: HttpRequest, access: Access, pk: int) -> HttpResponse:
     if row.state != Job.State.DONE:
         return show(request, access, "jobs/waiting.html", job=row)
     if row.task == "upload":
+        announce_job(request, access, row)
         return show(request, access, "jobs/uploaded.html", job=row, **_arrivals(access, row))
     if row.task == "correct":
         return show(

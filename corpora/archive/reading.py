@@ -20,7 +20,7 @@ from django.db import models
 
 from corpora.archive import FORMAT, MANIFEST, VERSION
 from corpora.archive.shapes import SHAPES, checker, is_number, is_text
-from corpora.archive.tables import Table, columns, name_of, tables
+from corpora.archive.tables import RETIRED_COLUMNS, Table, columns, name_of, tables
 from corpora.formats import limits
 from corpora.formats.archives import read_member
 from corpora.formats.edition import FormatError
@@ -79,7 +79,7 @@ def read_manifest(archive: ZipFile) -> Manifest:
     for name, listed in manifest["tables"].items():
         if not checker(list[str])(listed) or f"tables/{name}.jsonl" not in archive.namelist():
             raise damaged(f"the table “{name}” is missing")
-        if name not in tables() or set(listed) - set(columns(tables()[name])):
+        if name not in tables() or set(listed) - {*columns(tables()[name]), *RETIRED_COLUMNS.get(name, ())}:
             raise newer
     return manifest  # type: ignore[return-value]
 
@@ -92,14 +92,14 @@ def read_rows(archive: ZipFile, manifest: Manifest, model: Table) -> list[Row]:
     defaults = {name: field.get_default() for name, field in columns(model).items() if name not in listed}
     if any(value is None and not columns(model)[name].null for name, value in defaults.items()):
         raise damaged(f"{member} lacks a column")
-    cleaners = [cleaner(columns(model)[name]) for name in listed]
+    cleaners = [cleaner(field) if (field := columns(model).get(name)) else None for name in listed]
     rows = []
     with archive.open(member) as lines:
         for number, line in enumerate(lines, 1):
             where = f"line {number} of {member}"
             try:
                 cells = zip(listed, cleaners, _parse(line, where), strict=True)
-                rows.append(defaults | {name: clean(value) for name, clean, value in cells})
+                rows.append(defaults | {name: clean(value) for name, clean, value in cells if clean})
             except (ValueError, TypeError, OverflowError, ValidationError):
                 raise damaged(f"{where} does not fit its columns") from None
     return rows

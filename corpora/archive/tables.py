@@ -34,6 +34,8 @@ COLUMNS_LEFT_OUT = {
     "topicstudy": {"file", "generation", "advice", "perplexity", "steps", "comparison"},
     "topic": {"column"},
 }
+# Archives of format version 1 have these too. They were computed from other columns.
+RETIRED_COLUMNS = {"page": {"citations"}}
 
 Table = type[Model]
 

@@ -4,13 +4,10 @@ import math
 import re
 from typing import Any, get_args
 
-import regex
-
 from corpora.formats.edition import AnnotationData, BlockKind, Edition, FormatError, MarkStyle
+from models_engine.tokens import is_blank
 
 _UNSTORABLE = re.compile("[\0\ud800-\udfff]")
-# The last is the blank of Braille.
-_INVISIBLE = regex.compile(r"[\s\p{Cc}\p{Default_Ignorable_Code_Point}\u2800]+")
 _KINDS = ("inline", "scd", "dictionary")
 _BLOCK_KINDS, _MARK_STYLES = get_args(BlockKind), get_args(MarkStyle)
 # PostgreSQL cannot index a much longer one.
@@ -19,7 +16,7 @@ LONGEST_NAME = 500
 
 def visible(text: str) -> str:
     """The text, or nothing if none of its characters shows."""
-    return "" if _INVISIBLE.fullmatch(text) else text
+    return "" if is_blank(text) else text
 
 
 def check_strings(what: str, *values: Any) -> None:

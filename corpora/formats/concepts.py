@@ -6,8 +6,6 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 from uuid import NAMESPACE_URL, uuid5
 
-import regex
-
 SKOS = "http://www.w3.org/2004/02/skos/core#"
 DEFINITION = SKOS + "definition"
 PREFERRED, ALTERNATIVE, HIDDEN = "prefLabel", "altLabel", "hiddenLabel"
@@ -19,7 +17,6 @@ LINK = "@id"
 LANGUAGE_TAG = re.compile(r"[a-zA-Z]{2,8}(?:-[a-zA-Z0-9]{1,8}){0,3}")
 URI = re.compile(r"(?:[a-zA-Z][a-zA-Z0-9+.-]*://|urn:|tag:|info:)[^\s<>\"{}|\\^`]+")
 # The last is the blank of Braille.
-_BLANK = regex.compile(r"[\s\p{Cc}\p{Default_Ignorable_Code_Point}\u2800]*")
 
 
 class LabelData(NamedTuple):
@@ -53,11 +50,6 @@ class VocabularyData:
     concepts: list[ConceptData]
     # What the scholar should know about how the file was read.
     notes: list[str] = field(default_factory=list)
-
-
-def is_blank(text: str) -> bool:
-    """Whether nothing of it would show."""
-    return bool(_BLANK.fullmatch(text))
 
 
 def mint_uri(*names: str) -> str:

@@ -3,10 +3,9 @@
 import re
 from collections import Counter
 
-from corpora.formats.concepts import is_blank
 from corpora.formats.edition import EntryData, File, FormatError
 from corpora.formats.tables import read_table
-from models_engine.tokens import WORD, fold
+from models_engine.tokens import WORD, fold, is_blank
 
 COLUMNS = {
     "headword": [

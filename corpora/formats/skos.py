@@ -27,11 +27,11 @@ from corpora.formats.concepts import (
     LabelData,
     Statement,
     VocabularyData,
-    is_blank,
     mint_uri,
 )
 from corpora.formats.decoding import decode, json_values, unify_line_ends
 from corpora.formats.edition import File, FormatError
+from models_engine.tokens import is_blank
 
 _XL = "http://www.w3.org/2008/05/skos-xl#"
 _CONCEPT = URIRef(SKOS + "Concept")

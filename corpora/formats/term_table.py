@@ -15,12 +15,11 @@ from corpora.formats.concepts import (
     LabelData,
     Statement,
     VocabularyData,
-    is_blank,
     mint_uri,
 )
 from corpora.formats.edition import File, FormatError
 from corpora.formats.tables import Row, read_table
-from models_engine.tokens import WORD
+from models_engine.tokens import WORD, is_blank
 
 COLUMNS = {
     "term": ["term", "terms", "preferred term", "prefLabel", "skos:prefLabel", "concept", "label", "name", "subject",

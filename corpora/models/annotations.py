@@ -168,7 +168,7 @@ class Anchored(Spanned):
     version = models.ForeignKey(Version, models.CASCADE, related_name="+", db_index=False)
     active = models.BooleanField(default=True)
     # The last decision that changed this row; none if it was imported.
-    decision = models.ForeignKey(Decision, models.SET_NULL, null=True, related_name="+", db_index=False)
+    decision = models.ForeignKey(Decision, models.SET_NULL, null=True, related_name="+")
 
     objects = AnchoredQuerySet.as_manager()
 

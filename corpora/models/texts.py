@@ -100,8 +100,6 @@ class Page(models.Model):
     words = models.TextField()
     # What stands before each citation: the document's title, unless its file names the work.
     work = models.TextField(blank=True)
-    # For "go to": the folded citations on this page, one a line.
-    citations = models.TextField()
     text = models.TextField()
     before = models.TextField()
     after = models.TextField()

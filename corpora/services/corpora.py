@@ -13,7 +13,7 @@ from corpora.errors import Conflict, NotFound, Refused
 from corpora.jobs import queue
 from corpora.models import Corpus, Document, Job, Layer, Membership, Role, User
 from corpora.models.teams import Invitation
-from corpora.services import learning, versions
+from corpora.services import learning, stale_forms, versions
 
 LOCAL_OWNER = "owner"
 
@@ -40,8 +40,10 @@ def create_corpus(user: User, *, name: str, slug: str = "", about: str = "") -> 
     return open_corpus(user, slug)
 
 
-def change_corpus(access: Access, **values: Any) -> None:
+@transaction.atomic
+def change_corpus(access: Access, *, seen: dict[str, Any] | None = None, **values: Any) -> None:
     access.require(Role.ANNOTATOR if set(values) == {"threshold"} else Role.OWNER)
+    values = stale_forms.edited(access.corpus, values, seen)
     for name, value in values.items():
         setattr(access.corpus, name, value)
     access.corpus.save(update_fields=values)
@@ -61,14 +63,7 @@ def delete_corpus(access: Access) -> None:
 def change_document(access: Access, document: Document, *, seen: dict[str, Any] | None = None, **values: Any) -> None:
     """`seen` has details as their author last saw them. Those that the author left so are not written."""
     access.require(Role.EDITOR)
-    document.refresh_from_db(from_queryset=Document.objects.select_for_update())
-    seen = seen or {}
-    for name in sorted(values.keys() & seen.keys()):
-        was, typed = _as_in_a_form(seen[name]), _as_in_a_form(values[name])
-        if typed == was:
-            del values[name]
-        elif _as_in_a_form(document.serializable_value(name)) not in (was, typed):
-            raise _changed_meanwhile(document, name, values[name])
+    values = stale_forms.edited(document, values, seen)
     if values.get("base"):
         values["base"] = access.document(values["base"])
     elif "base" in values:
@@ -83,18 +78,6 @@ def change_document(access: Access, document: Document, *, seen: dict[str, Any] 
         versions.cite_by_title(document)
     if changed & {"language", "base", "deleted"}:
         learning.texts_changed(access)
-
-
-def _as_in_a_form(value: Any) -> str:
-    """A field of one line changes the white space in what it is given."""
-    return " ".join(str(value or "").split())
-
-
-def _changed_meanwhile(document: Document, name: str, typed: Any) -> Conflict:
-    now, what = getattr(document, name), "base text" if name == "base" else name
-    change = f"changed the {what} to “{now}”" if now else f"removed the {what}"
-    yours = f" Yours is “{typed}”." if typed and name != "base" else ""
-    return Conflict(f"Not saved: someone has {change} since you opened this page.{yours} Reload it to choose.")
 
 
 @transaction.atomic

@@ -3,11 +3,12 @@
 from collections.abc import Iterable, Mapping, Sequence
 
 from corpora.access import Access, one
-from corpora.formats.concepts import DEFINITION, SKOS, Statement, is_blank
+from corpora.formats.concepts import DEFINITION, SKOS, Statement
 from corpora.models.annotations import Part
 from corpora.models.vocabularies import Concept
 from corpora.services import labels, staleness
 from corpora.services.plans import planning
+from models_engine.tokens import is_blank
 
 
 def in_force(statements: Iterable[Sequence[str]], definitions: Mapping[str, str]) -> list[Statement]:

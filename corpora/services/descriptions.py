@@ -9,12 +9,11 @@ from django.db.models.functions import Coalesce
 from corpora.access import Access, one
 from corpora.bulk import batches, in_turns
 from corpora.errors import Conflict, Refused
-from corpora.formats.concepts import is_blank
 from corpora.models import Annotation, Corpus, Decision, Description, Layer, Rejection, Role, Suggestion
 from corpora.models.vocabularies import Concept, KeywordClass
 from corpora.services import learning, staleness
 from corpora.services.journal import Journal, deciding
-from models_engine.tokens import words
+from models_engine.tokens import is_blank, words
 
 
 @dataclass

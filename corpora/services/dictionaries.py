@@ -9,7 +9,6 @@ from corpora import bulk
 from corpora.access import Access, one
 from corpora.errors import Conflict, Refused
 from corpora.formats import registry
-from corpora.formats.concepts import is_blank
 from corpora.formats.edition import EntryData, File
 from corpora.models import Corpus, Dictionary, Document, Entry, Form, Reference, Role, Suggestion
 from corpora.models.annotations import Part
@@ -18,7 +17,7 @@ from corpora.services import staleness
 from corpora.services.changes import Outcome
 from corpora.services.importing import Arrival
 from corpora.services.plans import Plan, at_length, planning
-from models_engine.tokens import words
+from models_engine.tokens import is_blank, words
 
 LONGEST_KEY = 200
 _ONE_LETTER = str.maketrans("vj", "ui")

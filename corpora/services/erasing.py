@@ -12,9 +12,6 @@ from django.db.models.deletion import Collector, get_candidate_relations_to_dele
 from corpora import bulk
 from corpora.models import Corpus, Decision, Document, Job
 
-# Nothing indexes the rows that point to a decision, so for each one the database reads every annotation.
-DECISIONS_A_TURN = 2
-
 
 def erase(rows: QuerySet) -> None:
     """What hangs on a row goes first, so it can be stopped anywhere and run again."""
@@ -22,8 +19,7 @@ def erase(rows: QuerySet) -> None:
     for ids in bulk.batches(list(rows.order_by("-pk").values_list("pk", flat=True))):
         for dependents in _dependents(model, ids):
             erase(dependents)
-        for turn in bulk.batches(ids, DECISIONS_A_TURN) if model is Decision else [ids]:
-            bulk.in_turns(turn, lambda batch: erase_at_once(model._base_manager.filter(pk__in=batch)))
+        bulk.in_turns(ids, lambda batch: erase_at_once(model._base_manager.filter(pk__in=batch)))
 
 
 def _dependents(model: type[Model], ids: Sequence[int]) -> list[QuerySet]:

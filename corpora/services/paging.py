@@ -16,10 +16,6 @@ MOST_PASSAGES = 80
 CONTEXT = 160
 
 
-def citation_key(citation: str) -> str:
-    return " " + " ".join(words(citation))
-
-
 def numbered_passages(edition: Edition) -> list[tuple[int, int, int]]:
     numbered = []
     for block in edition.blocks:
@@ -59,10 +55,6 @@ def page_rows(edition: Edition) -> list[dict[str, Any]]:
     for section in edition.sections:
         if section.start not in headed:
             pages_of(section.start, section.start)[0]["unheaded"].append([section.start, section.title])
-    for row in rows:
-        cited = [block.citation for block in row["block_rows"]]
-        cited += [mark.detail for mark in row["mark_rows"] if mark.style == "milestone"]
-        row["citations"] = "".join(f"{citation_key(citation)} \n" for citation in dict.fromkeys(cited))
     return rows
 
 

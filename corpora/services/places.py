@@ -58,7 +58,7 @@ def _tail(text: str, length: int) -> str:
 
 
 def readable_pages() -> QuerySet[Page]:
-    return Page.objects.defer("words", "citations")
+    return Page.objects.defer("words")
 
 
 def page_at(version_id: int, offset: int) -> Page:

@@ -12,7 +12,6 @@ from django.db.models import F
 from django.utils import timezone
 
 from corpora import bulk
-from corpora.deleting import delete_in_turns
 from corpora.models import Document, Kind, Layer, Run, Suggestion
 from corpora.services import settling
 from corpora.services.journal import EVERYWHERE
@@ -144,5 +143,5 @@ def _switch(layer: Layer, suggester: str, runs: Sequence[Run]) -> tuple[list[int
 
 def _discard(run_ids: Sequence[int]) -> None:
     for runs in bulk.batches(run_ids):
-        delete_in_turns(Suggestion.objects.filter(run__in=runs))
-        delete_in_turns(Run.objects.filter(pk__in=runs))
+        bulk.delete(Suggestion.objects.filter(run__in=runs))
+        bulk.delete(Run.objects.filter(pk__in=runs))

@@ -122,7 +122,7 @@ def _candidates(access: Access, search: Search, terms: list[tuple[str, bool]], f
     if first_id and (resume := Page.objects.filter(pk=first_id).values_list("version", "number").first()):
         pages = pages.filter(Q(version__gt=resume[0]) | Q(version=resume[0], number__gte=resume[1]))
     for ids in batches(pages.order_by("version", "number").values_list("pk", flat=True).iterator(50), 50):
-        yield from Page.objects.defer("citations").filter(pk__in=ids).order_by("version", "number")
+        yield from Page.objects.filter(pk__in=ids).order_by("version", "number")
 
 
 def _restricted(

@@ -18,10 +18,10 @@ from django.utils import timezone
 from corpora.access import Access
 from corpora.archive import ABSENT_PREFIX
 from corpora.errors import Conflict
-from corpora.formats.tei import collector
 from corpora.models import Corpus, Document, Layer, Source, User
 from corpora.services import erasing
 from corpora.transactions import unhurried
+from models_engine.collector import collector_paused
 
 # No corpus can be given a short name that starts so.
 PREFIX = "~"
@@ -79,7 +79,7 @@ def hidden() -> Iterator[Corpus]:
     stage = Corpus.objects.create(**as_stage())
     try:
         # A search for cycles among a million rows would keep the lock for as long as it takes.
-        with collector.paused():
+        with collector_paused():
             yield stage
     finally:
         # If the database is in trouble, that is the error to tell, and a later sweep clears up.

@@ -10,10 +10,10 @@ from corpora import bulk
 from corpora.access import Access, one
 from corpora.errors import Conflict
 from corpora.formats.edition import File
-from corpora.formats.tei import collector
 from corpora.models import Document, Role, Source, Version
 from corpora.services import learning, versions
 from corpora.services.places import check_version
+from models_engine.collector import collector_paused
 from models_engine.progress import Progress
 
 # So many rows move in the transaction that changes the text. Any more follow at once, and are unplaced until then.
@@ -52,7 +52,7 @@ def switch_job(
         carrying.carry({pk: carriers[pk] for pk, now in present if now == carriers[pk].new.pk}, rows)
 
     progress(0.8)
-    with collector.paused():
+    with collector_paused():
         with transaction.atomic():
             learning.texts_changed(access)
             if not begun:

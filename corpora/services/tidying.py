@@ -12,10 +12,10 @@ from django.db.migrations.recorder import MigrationRecorder
 from django.db.models import FileField, Max, Q
 from django.utils import timezone
 
-from corpora import files
-from corpora.deleting import delete_in_turns
+from corpora import bulk, files
 from corpora.models import Job
 from corpora.models.operations import Share
+from corpora.services import staging
 
 # A file is written before the row that names it, so a young one is never taken for an orphan.
 GRACE = timedelta(days=1)
@@ -33,7 +33,8 @@ def tidy() -> None:
     routine = Q(task__startswith="suggest", state=Job.State.DONE, due__lt=now - GRACE)
     old = finished.filter(routine | Q(due__lt=now - JOBS_KEPT)).exclude(pk__in=last)
     for rows in (old, Share.objects.filter(created__lt=now - GRACE), Session.objects.filter(expire_date__lt=now)):
-        delete_in_turns(rows)
+        bulk.delete(rows)
+    staging.sweep()
     _prune_files()
 
 

@@ -100,6 +100,7 @@ def receive(access: Access, uploads: Iterable[UploadedFile], *, purpose: Purpose
 def take_uploads(
     access: Access, *, progress: Progress, waiting: list[list[str]], refused: list[dict[str, Any]], **options: Any
 ) -> dict[str, Any]:
+    access.require(Role.EDITOR)
     batch, gone, share = [], [], 0.0
     for name, kept in waiting:
         try:

@@ -48,8 +48,9 @@ def load_texts(layer: Layer, documents: QuerySet[Document], kind: Kind) -> list[
 def _load(layer: Layer, documents: Sequence[Document], kind: Kind) -> list[Text]:
     version_ids = [document.version_id for document in documents]
     pages = pages_by_version(version_ids, "start", "text", "passages", "block_rows", "mark_rows")
-    texts = {document.version_id: _bare_text(document, pages.pop(document.version_id)) for document in documents}
-    here = {"version__in": version_ids, "layer": layer, "active": True}
+    # One that has just been deleted for good has no pages.
+    texts = {each.version_id: _bare_text(each, own) for each in documents if (own := pages.pop(each.version_id, None))}
+    here = {"version__in": list(texts), "layer": layer, "active": True}
     label = "dictionary" if kind == Kind.DICTIONARY else "description"
     for model in (Annotation, Rejection):
         claims: Any = model.objects.filter(**here, kind__in={kind, Kind.INLINE})

@@ -6,6 +6,7 @@ import re
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.test import Client
+from django.urls import reverse
 
 from corpora.models import Annotation, Corpus
 from corpora.models.teams import Remark
@@ -125,3 +126,12 @@ def test_too_many_files_are_refused_with_the_limit(owner, settings, path):
     client.cookies[settings.CSRF_COOKIE_NAME] = "a" * 32
     response = client.post(path, {"files": [SimpleUploadedFile(f"{n}.txt", b"ode") for n in range(3)]})
     assert (response.status_code, "Choose up to 2 files" in response.text) == (400, True)
+
+
+def test_the_settings_form_keeps_what_another_owner_saved_meanwhile(owner, client):
+    client.force_login(owner.user)
+    address, seen = reverse("change-corpus", args=["odes"]), {"seen.name": "Odes", "seen.about": ""}
+    client.post(address, seen | {"name": "Carmina", "about": ""})
+    client.post(address, seen | {"name": "Odes", "about": "Horace"})
+    assert "“Carmina”" in client.post(address, seen | {"name": "Songs", "about": ""}).text
+    assert Corpus.objects.values_list("name", "about").get() == ("Carmina", "Horace")

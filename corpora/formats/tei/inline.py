@@ -7,11 +7,12 @@ from typing import NamedTuple
 
 from corpora.formats.edition import AnnotationData, Edition
 from corpora.formats.safe_xml import Element
-from corpora.formats.tei import collector, own_markup, records, standoff
+from corpora.formats.tei import own_markup, records, standoff
 from corpora.formats.tei.elements import OURS, bodies, is_p4, name_of, names
 from corpora.formats.tei.markup import CDATA_END, CDATA_START, start_tag
 from corpora.formats.tei.source import Edit, Piece, Source
 from corpora.formats.tei.source_map import SourceMap
+from models_engine.collector import collector_paused
 from models_engine.spans import Span, trim
 
 # In tei_all these hold text but no `seg`. The parts of a word are wrapped whole; the others are left unmarked.
@@ -34,7 +35,7 @@ class _Node(NamedTuple):
     in_cdata: bool
 
 
-@collector.paused()
+@collector_paused()
 def write(source: bytes, editions: Sequence[Edition]) -> bytes:
     """The `standOff` block is written too: it has what attributes cannot hold, and each `seg` points to it."""
     file = Source(source)

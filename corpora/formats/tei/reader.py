@@ -5,12 +5,13 @@ from pathlib import PurePath
 from corpora.formats import safe_xml
 from corpora.formats.edition import Edition, File, FormatError, Section
 from corpora.formats.safe_xml import Element
-from corpora.formats.tei import citations, collector, records, source_map
+from corpora.formats.tei import citations, records, source_map
 from corpora.formats.tei.divisions import Division, name_divisions
 from corpora.formats.tei.elements import OURS, XML_ID, bodies, documents
 from corpora.formats.tei.flow import Flow, Host, VerbatimFlow
 from corpora.formats.tei.header import Header
 from corpora.formats.tei.transcription import TranscriptionWalker
+from models_engine.collector import collector_paused
 
 
 def read(file: File) -> list[Edition]:
@@ -34,7 +35,7 @@ def read(file: File) -> list[Edition]:
     return [edition for edition in editions if edition.text.strip()]
 
 
-@collector.paused()
+@collector_paused()
 def read_document(document: Element, fallback_title: str = "") -> Edition:
     """The text and its structure, without annotations."""
     header, whole = Header(document), Division()

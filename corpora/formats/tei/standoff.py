@@ -5,13 +5,14 @@ from collections.abc import Sequence
 from corpora.formats import safe_xml
 from corpora.formats.edition import Edition
 from corpora.formats.safe_xml import Element
-from corpora.formats.tei import collector, own_markup, records
+from corpora.formats.tei import own_markup, records
 from corpora.formats.tei.elements import OURS, TEI_NAMESPACE, bodies, is_p4, name_of
 from corpora.formats.tei.pointers import Addresses, Pointers
 from corpora.formats.tei.source import Edit, Source
+from models_engine.collector import collector_paused
 
 
-@collector.paused()
+@collector_paused()
 def write(source: bytes, editions: Sequence[Edition]) -> bytes:
     """`editions` are some of those read from `source`, with their annotations as they now are."""
     file = Source(source)

@@ -18,6 +18,7 @@ from corpora.jobs.queue import enqueue
 from corpora.models import Job, Role
 from corpora.models.context import Candidate
 from corpora.services import importing, places
+from corpora.services.stored import fetch_upload
 from corpora.services.uploads import too_large
 from models_engine.progress import Progress
 
@@ -68,7 +69,7 @@ def request_check(access: Access, candidates: Sequence[Candidate]) -> Job:
 
 
 def file_of(candidate: Candidate) -> File:
-    return File(candidate.name, files.fetch(candidate.file.name or ""))
+    return fetch_upload(candidate.name, candidate.file.name or "")
 
 
 def excerpt(candidate: Candidate, start: int, end: int) -> str:

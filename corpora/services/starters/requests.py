@@ -5,8 +5,8 @@ from typing import Any
 from django.db import transaction
 from django.db.models import Count, Min, Q, QuerySet
 
+from corpora import bulk
 from corpora.access import Access
-from corpora.deleting import delete_in_turns
 from corpora.errors import NotFound, Refused
 from corpora.jobs.queue import enqueue
 from corpora.models import Annotation, Description, Document, Job, Rejection, Role, Suggestion
@@ -84,4 +84,4 @@ def withdraw(access: Access, source: str, description: int | None = None) -> Non
     """Takes undecided suggestions out of the queue. Unlike rejecting them, it teaches nothing."""
     access.require(Role.ANNOTATOR)
     undecided = waiting(access, source)
-    delete_in_turns(undecided.filter(description=description) if description else undecided)
+    bulk.delete(undecided.filter(description=description) if description else undecided)

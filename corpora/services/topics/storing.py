@@ -16,7 +16,6 @@ from django.db.models import F
 from django.utils import timezone
 
 from corpora import bulk
-from corpora.deleting import delete_in_turns
 from corpora.model_files import fetch_arrays, keep_arrays
 from corpora.models.topics import Exemplar, Mixture, NameNetwork, Topic, TopicStudy
 from corpora.services.topics import rows
@@ -89,7 +88,7 @@ def _replacing(
             yield
         unused = outdated
     finally:
-        delete_in_turns(study.mixtures.filter(generation__in=unused))
+        bulk.delete(study.mixtures.filter(generation__in=unused))
 
 
 def _log(study: TopicStudy, step: str, documents: int) -> None:

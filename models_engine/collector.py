@@ -1,4 +1,4 @@
-"""Keeping the time for a large file in proportion to its size."""
+"""Keeping the time for a large input in proportion to its size."""
 
 import gc
 from collections.abc import Iterator
@@ -6,8 +6,8 @@ from contextlib import contextmanager
 
 
 @contextmanager
-def paused() -> Iterator[None]:
-    """A book makes a million small objects and no garbage. Searching them for cycles took a quarter of the time."""
+def collector_paused() -> Iterator[None]:
+    """For work that makes a million small objects and no cycles. Searching them took up to a third of its time."""
     running = gc.isenabled()
     gc.disable()
     try:
