@@ -75,7 +75,8 @@ def test_hits_are_described_in_bulk_and_downloaded(signed_in, demo):
 def test_comments_are_attributed_in_bulk(signed_in, demo):
     document = demo.documents().get(title="The Launching")
     signed_in.post(
-        f"/c/{demo.corpus.slug}/comments/attribute/", {"document": document.pk, "commentator": "Z", "date": ""}
+        f"/c/{demo.corpus.slug}/comments/attribute/",
+        {"document": document.pk, "commentator": "Z", "date": "", "replace": "on"},
     )
     voices = demo.annotations().filter(document=document, kind="inline").values_list("commentator", "date")
     assert set(voices) == {("Z", "1740")}

@@ -28,6 +28,7 @@ def test_markup_stays_text_in_the_margin_the_panel_and_the_dictionary(page, site
     page.keyboard.press("e")
     page.locator("#wording textarea").fill("lab")
     shows("#choices", MARKUP)
+    page.locator("#wording").get_by_role("button", name="Discard").click()
     page.reload()
     page.wait_for_selector("body[data-ready]")
     page.locator("#text [data-o='0']").click(position={"x": 10, "y": 10})

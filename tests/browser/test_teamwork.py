@@ -1,5 +1,6 @@
 """Two scholars, from an invitation to a merged, shared and restored edition."""
 
+import re
 import zipfile
 
 import pytest
@@ -79,7 +80,10 @@ def test_a_colleague_is_invited_works_blind_and_is_merged(page, visitor, corpus)
 
     visitor.locator(".account summary").click()
     visitor.get_by_role("button", name="Sign out").click()
-    expect(visitor.get_by_text("glossator login")).to_be_visible()
+    expect(visitor.locator("pre")).to_contain_text(" login")
+    visitor.get_by_role("link", name="Forgotten your password?").click()
+    expect(visitor).to_have_url(re.compile("forgotten"))
+    visitor.go_back()
     visitor.get_by_label("Username").fill("Berenike")
     visitor.get_by_label("Password").fill("not that one")
     visitor.get_by_role("button", name="Sign in").click()
