@@ -76,7 +76,7 @@ def test_comments_are_attributed_in_bulk(signed_in, demo):
     document = demo.documents().get(title="The Launching")
     signed_in.post(
         f"/c/{demo.corpus.slug}/comments/attribute/",
-        {"document": document.pk, "commentator": "Z", "date": "", "replace": "on"},
+        {"document": document.pk, "commentator": "Z", "date": "", "all": "yes", "replace": "on"},
     )
     voices = demo.annotations().filter(document=document, kind="inline").values_list("commentator", "date")
     assert set(voices) == {("Z", "1740")}
