@@ -1,16 +1,15 @@
-"""The Celery application. Its one task makes a worker attend to a lane of job rows; see `corpora.jobs`."""
+"""Celery's entry point, which registers a task for each kind of job: `celery -A annotator.celery inspect active`."""
 
-from celery import Celery
+import django
 
 from annotator.cli import configure
 
 configure()
-app = Celery("glossator")
-app.config_from_object("django.conf:settings", namespace="CELERY")
+django.setup()
 
+from corpora.tasks import runner  # noqa: E402
+from corpora.tasks.app import app, task_name  # noqa: E402
+from corpora.tasks.catalogue import TASKS  # noqa: E402
 
-@app.task(name="glossator.attend")
-def attend(lane: str) -> None:
-    from annotator import worker
-
-    worker.attend(lane)
+for name in TASKS:
+    app.task(name=task_name(name), shared=False)(runner.deliver)

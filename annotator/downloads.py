@@ -5,9 +5,10 @@ from typing import IO
 from django.core.files.storage import default_storage
 from django.http import FileResponse
 
-from corpora.access import Access, one
+from corpora.access import Access, get_or_not_found
 from corpora.errors import NotFound
 from corpora.models import Job
+from corpora.tasks.queue import jobs_of
 
 
 def attachment(file: IO[bytes], name: str) -> FileResponse:
@@ -16,7 +17,7 @@ def attachment(file: IO[bytes], name: str) -> FileResponse:
 
 
 def exported_file(access: Access, job_id: int) -> FileResponse:
-    result = one(access.jobs(), pk=job_id, state=Job.State.DONE, user=access.user).result
+    result = get_or_not_found(jobs_of(access), pk=job_id, state=Job.State.DONE, user=access.user).result
     if "file" not in result or not default_storage.exists(result["file"]):
         raise NotFound("This export is no longer kept. Make it again.")
     return attachment(default_storage.open(result["file"]), result["name"])

@@ -4,8 +4,8 @@ from django.conf import settings
 from django.http import HttpRequest
 from django.urls import reverse
 
+from corpora.keys import key_of
 from corpora.models.teams import Invitation, ReadingLink
-from corpora.services.keys import key_of
 
 
 def _whole(request: HttpRequest, name: str, key: str) -> str:

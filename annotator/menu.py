@@ -18,7 +18,7 @@ MORE = {
     "More suggestions": [
         ("Vocabulary", "vocabulary"),
         ("Keywords", "keywords"),
-        ("First descriptions", "starters"),
+        ("First descriptions", "first-descriptions"),
         ("Notes from related texts", "related-notes"),
         ("Borrow descriptions", "borrow"),
     ],

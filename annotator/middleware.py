@@ -63,7 +63,7 @@ def redirect_whole_page(get_response: Handler) -> Handler:
         response = get_response(request)
         if not request.headers.get("HX-Request") or response.status_code != 302:
             return response
-        if not request.user.is_authenticated and response["Location"].startswith(reverse("signed-out")):
+        if not request.user.is_authenticated and response["Location"].startswith(reverse("sign-in")):
             return HttpResponse(SIGNED_OUT, status=401, content_type="text/plain; charset=utf-8")
         response.status_code = 200
         response["HX-Redirect"] = response["Location"]

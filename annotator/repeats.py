@@ -12,7 +12,7 @@ from django.utils import timezone
 from annotator.middleware import Handler, explained
 from corpora.errors import Conflict
 from corpora.models.operations import Receipt
-from corpora.transactions import unhurried
+from corpora.transactions import without_syncing
 
 KEPT = timedelta(days=1)
 SECONDS_WAITED = 10
@@ -31,7 +31,7 @@ def only_once(get_response: Handler) -> Handler:
             raise
         response = get_response(request)
         # The work is done, and its answer must not be lost over its receipt.
-        with suppress(DatabaseError), unhurried():
+        with suppress(DatabaseError), without_syncing():
             if response.status_code >= 400:
                 Receipt.objects.filter(key=key).delete()
             else:
@@ -52,7 +52,7 @@ def _earlier_answer(key: str) -> HttpResponse | None:
     """Without one, the key is now this request's."""
     deadline = time.monotonic() + SECONDS_WAITED
     while True:
-        with unhurried(), transaction.atomic():
+        with without_syncing(), transaction.atomic():
             Receipt.objects.filter(created__lt=timezone.now() - KEPT).delete()
             receipt, is_new = Receipt.objects.get_or_create(key=key)
         if is_new:

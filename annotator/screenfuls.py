@@ -14,8 +14,11 @@ from rest_framework import serializers
 
 from annotator import inputs
 from corpora.access import Access
-from corpora.services import margin, places, worklist
-from corpora.services.context import related
+from corpora.services.annotations import margin
+from corpora.services.context import enrichment
+from corpora.services.suggestions import worklist
+from corpora.services.suggestions.catalogue import ENRICHMENT
+from corpora.services.texts.quotes import quote_all
 
 ROWS = 40
 # A person may go through several queues at once, in several tabs.
@@ -36,8 +39,8 @@ def screenful(request: HttpRequest, access: Access, filters: worklist.Filters) -
     keys = list(found)[:ROWS]
     suggestions = worklist.load([found[key] for key in keys])
     items = {item["id"]: item for item in margin.suggestion_items(access, suggestions)}
-    related.add_sources(access, [item for item in items.values() if item["suggester"] == related.SUGGESTER])
-    quotes = places.quotes([(suggestion.run.version_id, suggestion.span) for suggestion in suggestions])
+    enrichment.add_sources(access, [item for item in items.values() if item["suggester"] == ENRICHMENT])
+    quotes = quote_all([(suggestion.run.version_id, suggestion.span) for suggestion in suggestions])
     rows = [(s, quote) for s, quote in zip(suggestions, quotes, strict=True) if s.pk in items]
     # A run that is replaced at this very moment takes its rows away, and those have not been shown.
     shown = [key for key in keys if found[key] in items]

@@ -2,8 +2,8 @@ import os
 from pathlib import Path
 from urllib.parse import urlsplit
 
-from annotator import environment
-from annotator.data_folder import backups_folder, data_folder, secret_key
+from annotator.runtime import environment
+from annotator.runtime.data_folder import backups_folder, data_folder, secret_key
 
 DATA = data_folder()
 # A wheel carries the templates and static files inside the package; a checkout has them beside it.
@@ -41,7 +41,7 @@ INSTALLED_APPS = [
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
-    "annotator.logs.log_requests",
+    "annotator.runtime.logs.log_requests",
     "annotator.middleware.content_security_policy",
     "annotator.middleware.errors_as_json",
     "django.contrib.sessions.middleware.SessionMiddleware",
@@ -98,7 +98,7 @@ EMAIL_USE_SSL = _MAIL_SECURITY == "ssl"
 EMAIL_USE_TLS = _MAIL_SECURITY not in ("ssl", "none")
 EMAIL_TIMEOUT = 10
 DEFAULT_FROM_EMAIL = os.environ.get("GLOSSATOR_EMAIL_FROM") or f"glossator@{_HOST}"
-LOGIN_URL = "signed-out"
+LOGIN_URL = "sign-in"
 # Cookies ignore ports, so other programs on the same laptop would overwrite the usual names.
 SESSION_COOKIE_NAME = "glossator_session"
 CSRF_COOKIE_NAME = "glossator_csrf"
@@ -116,9 +116,14 @@ TIME_ZONE = "UTC"
 EMBEDDED_BROKER = not environment.broker_url()
 # The embedded broker has no address, but kombu warns if it is given none.
 CELERY_BROKER_URL = environment.broker_url() or "embedded"
-CELERY_BROKER_TRANSPORT = "annotator.broker:Transport" if EMBEDDED_BROKER else None
+CELERY_BROKER_TRANSPORT = "annotator.runtime.broker:Transport" if EMBEDDED_BROKER else None
 CELERY_TASK_IGNORE_RESULT = True
-CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
+# For `celery inspect` and Flower. The embedded broker cannot broadcast.
+CELERY_WORKER_ENABLE_REMOTE_CONTROL = not EMBEDDED_BROKER
+# Workers on Redis leave the parts of a large run to each other. With the embedded broker, a worker that has reached
+# its limit looks again only after two seconds.
+CELERY_WORKER_PREFETCH_MULTIPLIER = 0 if EMBEDDED_BROKER else 1
+CELERY_WORKER_TIMER_PRECISION = 0.2
 CELERY_WORKER_HIJACK_ROOT_LOGGER = False
 CELERY_BROKER_CONNECTION_RETRY_ON_STARTUP = True
 CELERY_BROKER_CONNECTION_MAX_RETRIES = None
@@ -151,7 +156,11 @@ LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
     "formatters": {
-        "plain": {"class": "annotator.logs.Discreet", "format": "{asctime} {levelname} {name}: {message}", "style": "{"}
+        "plain": {
+            "class": "annotator.runtime.logs.RedactingFormatter",
+            "format": "{asctime} {levelname} {name}: {message}",
+            "style": "{",
+        }
     },
     "handlers": {"console": {"class": "logging.StreamHandler", "formatter": "plain"}},
     "root": {"handlers": ["console"], "level": "WARNING"},

@@ -7,7 +7,7 @@ from django.core import signing
 from django.http import HttpRequest
 from django.utils.crypto import salted_hmac
 
-from annotator import invocation
+from annotator.runtime import invocation
 from corpora.models import User
 
 LIFETIME = timedelta(hours=1)
@@ -53,3 +53,8 @@ def origin_of(request: HttpRequest) -> str:
 def command_for(request: HttpRequest) -> str:
     """Empty unless the visitor is at this computer, since a server's paths are not for strangers."""
     return "" if settings.SITE_URL or origin_of(request) not in ("127.0.0.1", "::1") else invocation.command()
+
+
+def me(request: HttpRequest) -> User:
+    assert isinstance(request.user, User)
+    return request.user

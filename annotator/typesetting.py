@@ -15,10 +15,9 @@ from django.utils.safestring import SafeString, mark_safe
 
 from corpora.formats.edition import Block, Mark
 from corpora.models import Page
-from models_engine.spans import Span, merge, subtract
+from models_engine.text.languages import is_right_to_left
+from models_engine.text.spans import Span, merge, subtract
 
-_RIGHT_TO_LEFT = regex.compile(r"[\p{Bidi_Class=R}\p{Bidi_Class=AL}]")
-_LETTER = regex.compile(r"\p{L}")
 _BRACKETED = {"supplied", "del", "add"}
 VIEWS = {
     "written": "As written",
@@ -29,18 +28,14 @@ VIEWS = {
 
 
 def direction(text: str) -> str:
-    """By the majority of letters: an Arabic paragraph may well begin with a Latin siglum."""
-    sample = text[:300]
-    if sample.isascii():
-        return "ltr"
-    return "rtl" if 2 * len(_RIGHT_TO_LEFT.findall(sample)) > len(_LETTER.findall(sample)) else "ltr"
+    return "rtl" if is_right_to_left(text) else "ltr"
 
 
 class Setter:
     def __init__(self, page: Page, *, annotatable: bool = True) -> None:
         self.page = page
         self.annotatable = annotatable
-        self.direction = direction(page.text)
+        self.is_right_to_left = is_right_to_left(page.text)
         self.block_ends = [block.end for block in page.blocks]
         self.opening: dict[int, list[Mark]] = defaultdict(list)
         self.closing: dict[int, list[Mark]] = defaultdict(list)
@@ -76,7 +71,7 @@ class Setter:
             return ""
         begins_here = parts[0][0] == block.start
         classes = [block.kind, *["opens"] * (block.opens_group and begins_here), *["continued"] * (not begins_here)]
-        way = direction(text) if _LETTER.search(text) else self.direction
+        way = "rtl" if is_right_to_left(text, self.is_right_to_left) else "ltr"
         attributes = f'class="{" ".join(classes)}" dir="{way}" data-cite="{escape(self.page.cite(block.citation))}"'
         if block.kind == "line" and block.number and begins_here:
             fifth = block.number.isdecimal() and block.number[-1] in "05"

@@ -1,38 +1,15 @@
 from django.urls import include, path
 
-from annotator.views import (
-    accounts,
-    alongside,
-    archives,
-    bin,
-    candidates,
-    carrying,
-    comments,
-    corpora,
-    descriptions,
-    dictionaries,
-    discussions,
-    documents,
-    exports,
-    health,
-    jobs,
-    keywords,
-    layers,
-    members,
-    name_network,
-    passwords,
-    people,
-    quality,
-    reader,
-    review,
-    search,
-    sharing,
-    starters,
-    subjects,
-    tokens,
-    topics,
-    vocabularies,
-)
+from annotator.views import bin, corpora, dictionaries, health, jobs, layers, search
+from annotator.views.accounts import accounts, members, passwords, people, tokens
+from annotator.views.annotations import comments, discussions
+from annotator.views.context import borrowing, checks, enrichment
+from annotator.views.descriptions import descriptions, first_descriptions
+from annotator.views.documents import alongside, documents, reader
+from annotator.views.publishing import archives, exports, sharing
+from annotator.views.suggestions import quality, review
+from annotator.views.topics import name_network, topics
+from annotator.views.vocabularies import keywords, subjects, vocabularies
 
 in_corpus = [
     path("", corpora.corpus, name="corpus"),
@@ -44,7 +21,7 @@ in_corpus = [
     path("language/", documents.set_language, name="set-language"),
     path("d/options/", documents.options, name="document-options"),
     path("d/<int:pk>/", reader.read, name="read"),
-    path("d/<int:pk>/sheet/", reader.sheet, name="sheet"),
+    path("d/<int:pk>/page/", reader.one_page, name="page"),
     path("d/<int:pk>/alongside/", alongside.rest, name="alongside"),
     path("d/<int:pk>/contents/", reader.contents, name="contents"),
     path("d/<int:pk>/voices/", reader.voices, name="voices"),
@@ -92,6 +69,7 @@ in_corpus = [
     path("search/describe/", search.describe, name="describe-hits"),
     path("export/", exports.export, name="export"),
     path("quality/", quality.quality, name="quality"),
+    path("quality/method/", quality.try_method, name="try-method"),
     # Vocabularies and keywords
     path("vocabulary/", vocabularies.index, name="vocabulary"),
     path("vocabulary/upload/", vocabularies.upload, name="upload-vocabulary"),
@@ -125,21 +103,21 @@ in_corpus = [
     path("topics/model/", topics.model, name="topic-model"),
     path("topics/network/", name_network.picture, name="name-network"),
     path("topics/network/names/", name_network.name_lists, name="name-lists"),
-    path("first-descriptions/", starters.index, name="starters"),
-    path("first-descriptions/triples/", starters.triples, name="starter-triples"),
-    path("first-descriptions/withdraw/", starters.withdraw, name="withdraw-starters"),
-    path("first-descriptions/<int:pk>/", starters.relabel, name="relabel-group"),
-    path("pipelines/", starters.pipelines, name="pipelines"),
+    path("first-descriptions/", first_descriptions.index, name="first-descriptions"),
+    path("first-descriptions/triples/", first_descriptions.triples, name="propose-triples"),
+    path("first-descriptions/withdraw/", first_descriptions.withdraw, name="withdraw-first-descriptions"),
+    path("first-descriptions/<int:pk>/", first_descriptions.relabel, name="relabel-group"),
+    path("pipelines/", first_descriptions.pipelines, name="pipelines"),
     # The corpus as context
-    path("checks/", candidates.index, name="checks"),
-    path("checks/<int:pk>/", candidates.report, name="check"),
-    path("checks/<int:pk>/text/", candidates.text, name="checked-text"),
-    path("checks/<int:pk>/again/", candidates.again, name="check-again"),
-    path("checks/<int:pk>/keep/", candidates.keep, name="keep-text"),
-    path("checks/<int:pk>/discard/", candidates.discard, name="discard-text"),
-    path("related-notes/", carrying.related_notes, name="related-notes"),
-    path("borrow/", carrying.borrow, name="borrow"),
-    path("borrow/withdraw/", carrying.withdraw, name="withdraw-borrowed"),
+    path("checks/", checks.index, name="checks"),
+    path("checks/<int:pk>/", checks.report, name="check"),
+    path("checks/<int:pk>/text/", checks.text, name="checked-text"),
+    path("checks/<int:pk>/again/", checks.again, name="check-again"),
+    path("checks/<int:pk>/keep/", checks.keep, name="keep-text"),
+    path("checks/<int:pk>/discard/", checks.discard, name="discard-text"),
+    path("related-notes/", enrichment.related_notes, name="related-notes"),
+    path("borrow/", borrowing.borrow, name="borrow"),
+    path("borrow/withdraw/", borrowing.withdraw, name="withdraw-borrowed"),
     # Working together
     path("members/", members.index, name="members"),
     path("members/<int:pk>/change/", members.change, name="change-member"),
@@ -165,8 +143,8 @@ in_corpus = [
 
 urlpatterns = [
     path("", corpora.home, name="home"),
-    path("sign-in/", accounts.signed_out, name="signed-out"),
-    path("sign-in/<str:token>/", accounts.sign_in, name="sign-in"),
+    path("sign-in/", accounts.sign_in, name="sign-in"),
+    path("sign-in/<str:token>/", accounts.sign_in_by_link, name="sign-in-link"),
     path("sign-out/", accounts.sign_out, name="sign-out"),
     path("c/<str:slug>/", include(in_corpus)),
     path("api/", include("annotator.api.urls")),

@@ -5,6 +5,6 @@ from annotator.cli import configure
 configure()
 application = get_wsgi_application()
 
-from annotator import doorbell  # noqa: E402
+from corpora.tasks import outbox  # noqa: E402
 
-doorbell.install()
+outbox.start()

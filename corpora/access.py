@@ -6,15 +6,14 @@ from typing import Any, TypeVar
 from django.db.models import Model, Q, QuerySet
 
 from corpora.errors import Conflict, Forbidden, NotFound
-from corpora.models import Annotation, Corpus, Decision, Document, Job, Layer, Membership, Role, User
+from corpora.models import Annotation, Corpus, Decision, Document, Layer, Membership, Role, User
+from corpora.models.annotations import is_complete
 from corpora.models.corpus import SHARED
 
 Row = TypeVar("Row", bound=Model)
-# Their results may come from other layers than the job's own, so only the person who asked sees them.
-PRIVATE_TASKS = ("export", "archive", "agreement")
 
 
-def one(rows: QuerySet[Row], **lookup: Any) -> Row:
+def get_or_not_found(rows: QuerySet[Row], **lookup: Any) -> Row:
     try:
         return rows.get(**lookup)
     except (rows.model.DoesNotExist, ValueError, OverflowError):  # type: ignore[attr-defined]
@@ -80,22 +79,17 @@ class Access:
     def documents(self) -> QuerySet[Document]:
         return Document.objects.filter(corpus=self.corpus, deleted=None).select_related("version")
 
+    def unfinished_documents(self) -> QuerySet[Document]:
+        return self.documents().exclude(is_complete(self.layer))
+
     def document(self, document_id: int) -> Document:
-        return one(self.documents(), pk=document_id)
+        return get_or_not_found(self.documents(), pk=document_id)
 
     def annotations(self) -> QuerySet[Annotation]:
         return Annotation.objects.standing(self.layer).select_related("description", "dictionary", "document")
 
     def decisions(self) -> QuerySet[Decision]:
         return self.layer.decisions.filter(document__deleted=None).order_by("-id")
-
-    def jobs(self) -> QuerySet[Job]:
-        return self.layer.jobs.filter(Q(user=self.user) | ~Q(task__in=PRIVATE_TASKS)).order_by("-id")
-
-    def unfinished_jobs(self) -> list[Job]:
-        """Those that are under way, and those whose failure nobody has dismissed."""
-        states = [Job.State.QUEUED, Job.State.RUNNING, Job.State.FAILED]
-        return list(self.jobs().filter(state__in=states, dismissed=False)[:10])
 
 
 def corpora_of(user: User) -> QuerySet[Corpus]:

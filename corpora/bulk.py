@@ -7,7 +7,7 @@ from itertools import islice
 from typing import Any, TypeVar
 
 from django.db import connection, transaction
-from django.db.models import JSONField, Model, QuerySet
+from django.db.models import Field, JSONField, Model, QuerySet
 
 from models_engine.collector import collector_paused
 
@@ -64,11 +64,24 @@ def insert(model: type[Model], rows: Iterable[dict[str, Any]]) -> None:
                 cells[index] = _to_json(cells[index])
         return cells
 
+    insert_cells(model, fields, map(values, rows))
+
+
+def insert_cells(model: type[Model], fields: Sequence[Field], rows: Iterable[Sequence[Any]]) -> None:
     quote = connection.ops.quote_name
     columns = ", ".join(quote(str(field.column)) for field in fields)
-    statement = f"INSERT INTO {quote(model._meta.db_table)} ({columns}) VALUES ({', '.join(['%s'] * len(fields))})"
+    table = f"{quote(model._meta.db_table)} ({columns})"
+
+    def write(batch: list[Sequence[Any]]) -> None:
+        if connection.vendor == "sqlite":
+            cursor.executemany(f"INSERT INTO {table} VALUES ({', '.join(['%s'] * len(fields))})", batch)
+            return
+        with connection.wrap_database_errors, cursor.copy(f"COPY {table} FROM STDIN") as copy:
+            for row in batch:
+                copy.write_row(row)
+
     with connection.cursor() as cursor:
-        in_turns(map(values, rows), lambda batch: cursor.executemany(statement, batch))
+        in_turns(rows, write)
 
 
 def update(model: type[Model], columns: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:

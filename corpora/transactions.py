@@ -21,7 +21,7 @@ def snapshot() -> Iterator[None]:
 
 
 @contextmanager
-def unhurried() -> Iterator[None]:
+def without_syncing() -> Iterator[None]:
     """Commits do not wait for the disk. Only for what can be made again: a power cut may take the last of them."""
     if connection.in_atomic_block:
         yield

@@ -6,9 +6,12 @@ from typing import NamedTuple, Protocol, Self
 
 import numpy as np
 
-from models_engine.spans import Span
+from models_engine.text.languages import by_size
+from models_engine.text.spans import Span
 
 Arrays = dict[str, np.ndarray]
+# So many other labels are offered beside a suggestion.
+RUNNERS_UP = 4
 
 
 class NotReady(Exception):
@@ -49,6 +52,10 @@ class Text:
     rejected_labels: list[Labelled] = field(default_factory=list)
     # Nothing is left to mark, so the absence of a label means something too.
     complete: bool = False
+
+
+def main_language(texts: Sequence[Text]) -> str:
+    return next(iter(by_size((text.language, len(text.text)) for text in texts)), "")
 
 
 class Ranked(NamedTuple):
@@ -100,6 +107,10 @@ class Quality:
     precision: float
     recall: float
     f1: float
+
+    @classmethod
+    def of(cls, method: str, right: float, found: float, wanted: float) -> Self:
+        return cls(method, right / max(found, 1), right / max(wanted, 1), 2 * right / max(found + wanted, 1))
 
 
 @dataclass

@@ -4,8 +4,8 @@ from collections.abc import Iterable, Iterator
 
 import regex
 
-from models_engine.spans import Span, trim
-from models_engine.tokens import WORD
+from models_engine.text.spans import Span, trim
+from models_engine.text.tokens import WORD
 
 LONGEST = 480
 # A shorter piece is more often an abbreviation or a reference ("S. Aug. li. 2.") than a sentence.

@@ -1,39 +1,36 @@
 // Sending forms: once however often one clicks, and without losing the place on the page.
 
+import { on } from "./elements.js";
 import { csrfToken, explain, LAYER, showFailure, UNREACHABLE } from "./request.js";
 
 const SENT_FROM = "sent from";
 const address = () => location.pathname + location.search;
 
-// By then the first click has often put something else under the pointer.
-document.addEventListener(
-  "click",
-  (event) => {
-    if (event.detail < 2 || !event.target.closest("button, a, summary, label, [type=checkbox]")) return;
-    if (event.target.closest("[data-repeats], label:has(textarea, input:not([type=checkbox]))")) return;
-    event.preventDefault();
-    event.stopImmediatePropagation();
-  },
-  true,
-);
+/** @param {Event} event */
+function swallow(event) {
+  event.preventDefault();
+  event.stopImmediatePropagation();
+}
+
+/** By then the first click has often put something else under the pointer. @param {HTMLElement} clicked @param {MouseEvent} event */
+function swallowSecondClick(clicked, event) {
+  if (event.detail > 1 && !clicked.closest("[data-repeats], label:has(textarea, input:not([type=checkbox]))"))
+    swallow(event);
+}
+on("click", "button, a, summary, label, [type=checkbox]", swallowSecondClick, true);
 
 /** For each form, the key under which what it now holds is sent. The server takes each key once. */
 let keys = new WeakMap();
 const newKey = () => crypto.getRandomValues(new Uint32Array(4)).join("-");
-document.addEventListener("input", ({ target }) => target.form && keys.delete(target.form));
+on("input", "form", (form) => keys.delete(form));
 
-document.addEventListener(
-  "submit",
-  (event) => {
-    const form = event.target;
-    // Signing in again in another tab changes the token.
-    if (form.elements.csrfmiddlewaretoken) form.elements.csrfmiddlewaretoken.value = csrfToken();
-    if (!form.ariaBusy) return;
-    event.preventDefault();
-    event.stopImmediatePropagation();
-  },
-  true,
-);
+/** @param {HTMLFormElement} form @param {Event} event */
+function beforeSending(form, event) {
+  // Signing in again in another tab changes the token.
+  if (form.csrfmiddlewaretoken) form.csrfmiddlewaretoken.value = csrfToken();
+  if (form.ariaBusy) swallow(event);
+}
+on("submit", "form", beforeSending, true);
 
 document.addEventListener("htmx:configRequest", ({ detail }) => {
   if (detail.verb === "get") return;

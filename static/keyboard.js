@@ -1,16 +1,26 @@
-/** Whether a key belongs to an input method. Safari ends the composition first, and tells only by this code. */
+import { targetOf } from "./elements.js";
+
+/**
+ * Whether a key belongs to an input method. Safari ends the composition first, and tells only by this code.
+ * @param {KeyboardEvent} event
+ */
 export const isComposing = (event) => event.isComposing || event.keyCode === 229;
 
+/** @param {Element} target */
 export const isField = (target) => target.matches("textarea, select, input:not([type=checkbox], [type=radio])");
 
-/** Calls `handle(name)` for keys pressed outside a field. It returns whether it took the key. */
+/**
+ * Calls `handle(name)` for keys pressed outside a field. It returns whether it took the key.
+ * @param {(name: string, event: KeyboardEvent) => unknown} handle
+ */
 export function onKey(handle) {
   document.addEventListener("keydown", (event) => {
     if (event.defaultPrevented || isComposing(event) || event.altKey || document.querySelector("dialog[open]")) return;
-    if (isField(event.target) && event.key !== "Escape") return;
+    if (isField(targetOf(event)) && event.key !== "Escape") return;
     // On a Greek or Tamil layout, a key counts as the Latin letter in its place.
     const latin = /^[ -~]+$/.test(event.key) ? event.key : event.code.replace(/^(Key|Digit)/, "");
-    const modifier = event.ctrlKey || event.metaKey ? "ctrl+" : event.shiftKey && latin.startsWith("Arrow") ? "shift+" : "";
+    const modifier =
+      event.ctrlKey || event.metaKey ? "ctrl+" : event.shiftKey && latin.startsWith("Arrow") ? "shift+" : "";
     if (handle(modifier + latin.toLowerCase(), event)) event.preventDefault();
   });
 }

@@ -1,13 +1,16 @@
 // Deciding the rows of the queue one at a time. Decided rows stay where they are, so nothing jumps.
 
+import { all, first, on, targetOf } from "./elements.js";
 import { onKey } from "./keyboard.js";
 import { inTurn, save } from "./request.js";
 
 const api = () => document.getElementById("queue").dataset.api;
-const rows = () => [...document.querySelectorAll("#queue li")];
-const current = () => document.querySelector("#queue li.current");
+const rows = () => all("#queue li");
+const current = () => first("#queue li.current");
+/** @type {HTMLElement[]} */
 const decided = [];
 
+/** @param {HTMLElement} row */
 function focus(row) {
   if (!row) return;
   current()?.classList.remove("current");
@@ -16,6 +19,7 @@ function focus(row) {
   row.scrollIntoView({ block: "nearest" });
 }
 
+/** @param {number} by */
 function step(by) {
   const open = rows().filter((row) => !row.dataset.decision || row === current());
   const next = open[current() ? open.indexOf(current()) + by : 0];
@@ -23,6 +27,7 @@ function step(by) {
   else if (by > 0) document.getElementById("more")?.focus();
 }
 
+/** @param {HTMLElement} row @param {string | null} decision @param {string} word */
 function mark(row, decision, word) {
   if (decision) row.dataset.decision = decision;
   else delete row.dataset.decision;
@@ -32,6 +37,7 @@ function mark(row, decision, word) {
   box.dispatchEvent(new Event("change", { bubbles: true }));
 }
 
+/** @param {string} verdict */
 async function decide(verdict) {
   const row = current();
   if (!row?.querySelector("input") || row.dataset.decision) return;
@@ -42,6 +48,7 @@ async function decide(verdict) {
   step(1);
 }
 
+/** @param {HTMLElement} row */
 async function undo(row) {
   if (!row.dataset.decision) return;
   const verdict = row.dataset.verdict;
@@ -52,8 +59,10 @@ async function undo(row) {
 }
 
 /** What was decided before this page was loaded is undone by the server, which then says so and lists the rows again. */
-const undoLatest = () => (decided.length ? undo(decided.at(-1)) : document.getElementById("undo-latest")?.requestSubmit());
+const undoLatest = () =>
+  decided.length ? undo(decided.at(-1)) : document.forms.namedItem("undo-latest")?.requestSubmit();
 
+/** @type {Record<string, () => unknown>} */
 const KEYS = {
   j: () => step(1),
   s: () => step(1),
@@ -70,11 +79,11 @@ onKey((key, event) => {
   return KEYS[key] && inTurn(KEYS[key]);
 });
 
-document.addEventListener("click", ({ target }) => {
-  const row = target.closest("#queue li");
-  if (!row || !target.dataset.do) return;
+on("click", "#queue li", (row, event) => {
+  const action = targetOf(event).dataset.do;
+  if (!action) return;
   inTurn(() => {
     focus(row);
-    return target.dataset.do === "undo" ? undo(row) : decide(target.dataset.do);
+    return action === "undo" ? undo(row) : decide(action);
   });
 });

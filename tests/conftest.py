@@ -4,9 +4,10 @@ import pytest
 
 from corpora.access import open_corpus
 from corpora.formats.edition import File
-from corpora.jobs import runner
 from corpora.models import Job, Membership, Role, User
-from corpora.services import corpora, importing
+from corpora.services import corpora
+from corpora.services.documents import importing
+from corpora.tasks import runner
 
 
 @pytest.fixture
@@ -50,5 +51,6 @@ def work():
     """Runs every queued job now, as a worker would, and fails if one does."""
     while job := Job.objects.filter(state=Job.State.QUEUED).order_by("id").first():
         runner.run(job)
-        job.refresh_from_db()
-        assert job.state == Job.State.DONE, job.error
+        # A part is deleted when its whole has ended.
+        ended = Job.objects.filter(pk__in=[job.pk, job.whole_id]).exclude(parts__state=Job.State.QUEUED)
+        assert all(each.state == Job.State.DONE for each in ended), [each.error for each in ended]

@@ -12,9 +12,9 @@ LAW = (
 
 def lines(kind, seed, count=24):
     """Each line has rare words too, as real ones do, so that no two are alike."""
-    chance, (nouns, pattern) = random.Random(f"{kind}{seed}"), kind
+    rng, (nouns, pattern) = random.Random(f"{kind}{seed}"), kind
     rare = [noun + ending for noun in nouns.split() for ending in ("ek", "om", "ur", "ax", "iv", "op", "ub", "az")]
-    return [pattern.format(*(chance.choice(words) for words in (nouns.split(), rare) * 2)) + "." for _ in range(count)]
+    return [pattern.format(*(rng.choice(words) for words in (nouns.split(), rare) * 2)) + "." for _ in range(count)]
 
 
 def text(kind, seed, count=24):

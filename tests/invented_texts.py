@@ -5,7 +5,7 @@ import zlib
 
 import pytest
 
-from models_engine.pipelines import has_pipeline
+from models_engine.text.pipelines import has_pipeline
 
 needs_english = pytest.mark.skipif(not has_pipeline("en"), reason="no English spaCy pipeline is installed")
 FUNCTION_WORDS = ["ka", "nu", "pe", "tol"]
@@ -18,9 +18,9 @@ def words_of(subject):
 
 def text_about(*subjects, seed=0, lines=12):
     """So many lines of ten words on each subject in turn."""
-    chance = random.Random(zlib.crc32(repr((subjects, seed)).encode()))
+    rng = random.Random(zlib.crc32(repr((subjects, seed)).encode()))
     return "\n".join(
-        " ".join(chance.choice(FUNCTION_WORDS if place % 3 == 0 else words_of(subject)) for place in range(10)) + "."
+        " ".join(rng.choice(FUNCTION_WORDS if place % 3 == 0 else words_of(subject)) for place in range(10)) + "."
         for subject in subjects
         for _ in range(lines)
     )

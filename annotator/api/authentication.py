@@ -5,7 +5,7 @@ from rest_framework.request import Request
 from corpora.errors import Forbidden
 from corpora.models import User
 from corpora.models.operations import Token
-from corpora.services import tokens
+from corpora.services.accounts import api_tokens
 
 
 class Bearer(BaseAuthentication):
@@ -13,7 +13,7 @@ class Bearer(BaseAuthentication):
         scheme, _, secret = request.headers.get("Authorization", "").partition(" ")
         if scheme.lower() != "bearer":
             return None
-        if not (token := tokens.find(secret.strip())):
+        if not (token := api_tokens.find(secret.strip())):
             raise AuthenticationFailed("This token is unknown, or has been revoked.")
         return token.user, token
 

@@ -15,7 +15,7 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from annotator.inputs import LARGEST
-from annotator.validation import valid_for_api
+from annotator.inputs.validation import valid_for_api
 from corpora.access import Access, open_corpus
 from corpora.errors import Refused
 

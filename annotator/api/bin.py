@@ -2,7 +2,7 @@ from django.db.models import QuerySet
 
 from annotator.api import outputs
 from annotator.api.base import CorpusView, View, endpoint
-from annotator.views.accounts import me
+from annotator.signin import me
 from corpora.models import Corpus, Document
 from corpora.services import bin
 

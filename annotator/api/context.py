@@ -6,27 +6,16 @@ from django.db.models import QuerySet
 from rest_framework import serializers as fields
 from rest_framework.response import Response
 
-from annotator import inputs
 from annotator.api import outputs
 from annotator.api.base import CorpusView, endpoint
-from annotator.api.review import InDocument
+from annotator.inputs.context_inputs import BorrowInput, CheckInput, CheckOptions
+from annotator.inputs.queue_inputs import InDocument
 from corpora.models import Job
 from corpora.models.context import Candidate
-from corpora.services import margin, worklist
-from corpora.services.context import borrowing, candidates, related
-
-LONGEST_PASTED = 1_000_000
-
-
-class CheckInput(fields.Serializer):
-    files = fields.ListField(child=fields.FileField(allow_empty_file=True), required=False, source="uploads")
-    text = inputs.optional_text(LONGEST_PASTED)
-    title = inputs.optional_text()
-
-
-class BorrowInput(fields.Serializer):
-    source = fields.CharField(max_length=80, help_text="The slug of a corpus that you may read.")  # type: ignore[assignment]
-    method = fields.ChoiceField(list(borrowing.METHODS), default="default")
+from corpora.services.annotations import margin
+from corpora.services.context import borrowing, candidates, enrichment
+from corpora.services.suggestions import worklist
+from corpora.services.suggestions.catalogue import BORROWED
 
 
 class CheckedText(fields.ModelSerializer):
@@ -82,9 +71,9 @@ class OneCheck(CorpusView):
 
 
 class CheckAgain(CorpusView):
-    @endpoint("Check a text again", returns=outputs.Job, status=202)
-    def post(self, pk: int) -> Job:
-        return candidates.request_check(self.access, [candidates.get(self.access, pk)])
+    @endpoint("Check a text again", body=CheckOptions, returns=outputs.Job, status=202)
+    def post(self, options: dict[str, bool], pk: int) -> Job:
+        return candidates.request_check(self.access, [candidates.get(self.access, pk)], **options)
 
 
 class KeepText(CorpusView):
@@ -97,8 +86,8 @@ class RelatedNotes(CorpusView):
     @endpoint("List the suggestions that come from related documents", query=InDocument, lists=RelatedNote)
     def get(self, filters: dict[str, Any]) -> Response:
         return self.page(
-            worklist.Waiting(self.access, related.filters(**filters)),
-            lambda page: related.add_sources(self.access, margin.suggestion_items(self.access, page)),
+            worklist.Waiting(self.access, enrichment.filters(**filters)),
+            lambda page: enrichment.add_sources(self.access, margin.suggestion_items(self.access, page)),
         )
 
 
@@ -106,7 +95,7 @@ class Borrowing(CorpusView):
     @endpoint("Count the borrowed suggestions, and list where to borrow", returns=Borrowed)
     def get(self) -> dict[str, Any]:
         slugs = borrowing.sources(self.access).values_list("slug", flat=True)
-        return {"open": borrowing.waiting(self.access).count(), "sources": list(slugs)}
+        return {"open": worklist.waiting(self.access, BORROWED).count(), "sources": list(slugs)}
 
     @endpoint("Borrow another corpus's descriptions", body=BorrowInput, returns=outputs.Job, status=202)
     def post(self, data: dict[str, Any]) -> Job:
@@ -114,4 +103,4 @@ class Borrowing(CorpusView):
 
     @endpoint("Withdraw the borrowed suggestions")
     def delete(self) -> None:
-        borrowing.withdraw(self.access)
+        worklist.withdraw(self.access, BORROWED)

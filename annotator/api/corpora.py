@@ -8,14 +8,18 @@ from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.request import Request
 
-from annotator import document_inputs, inputs
+from annotator import inputs
 from annotator.api import outputs
 from annotator.api.base import CorpusView, View, endpoint
 from annotator.downloads import exported_file
-from corpora.access import corpora_of, one
-from corpora.jobs import queue
+from annotator.inputs import document_inputs
+from corpora.access import corpora_of, get_or_not_found
 from corpora.models import Corpus, Job
-from corpora.services import corpora, evaluation, exports, uploads
+from corpora.services import corpora, uploads
+from corpora.services.publishing import exports
+from corpora.services.suggestions import evaluation
+from corpora.tasks import queue
+from corpora.tasks.queue import jobs_of
 
 
 class Corpora(View):
@@ -70,23 +74,23 @@ class Evaluations(CorpusView):
 class Jobs(CorpusView):
     @endpoint("List jobs, newest first", lists=outputs.Job)
     def get(self) -> QuerySet[Job]:
-        return self.access.jobs()
+        return jobs_of(self.access)
 
 
 class OneJob(CorpusView):
     @endpoint("Get a job's progress or result", returns=outputs.Job)
     def get(self, pk: int) -> Job:
-        return one(self.access.jobs(), pk=pk)
+        return get_or_not_found(jobs_of(self.access), pk=pk)
 
     @endpoint("Cancel a job")
     def delete(self, pk: int) -> None:
-        queue.cancel(self.access, one(self.access.jobs(), pk=pk))
+        queue.cancel(self.access, get_or_not_found(jobs_of(self.access), pk=pk))
 
 
 class Retry(CorpusView):
     @endpoint("Try a failed job again")
     def post(self, pk: int) -> None:
-        queue.retry(self.access, one(self.access.jobs(), pk=pk))
+        queue.retry(self.access, get_or_not_found(jobs_of(self.access), pk=pk))
 
 
 class Download(CorpusView):

@@ -3,12 +3,13 @@ from typing import Any
 from django.db.models import QuerySet
 from rest_framework import serializers
 
-from annotator import dictionary_inputs, inputs
+from annotator import inputs
 from annotator.api import outputs
 from annotator.api.base import CorpusView, endpoint
+from annotator.inputs import dictionary_inputs
 from corpora.formats.edition import EntryData
 from corpora.models import Dictionary, Entry, Reference
-from corpora.services import dictionaries, lookup
+from corpora.services.dictionaries import dictionaries, lookup
 
 
 class Dictionaries(CorpusView):

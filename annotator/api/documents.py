@@ -5,13 +5,19 @@ from typing import Any
 from django.db.models import QuerySet
 from rest_framework import serializers
 
-from annotator import document_inputs, inputs
+from annotator import inputs
 from annotator.api import outputs
 from annotator.api.base import CorpusView, endpoint
+from annotator.inputs import document_inputs
 from corpora.errors import Refused
 from corpora.models import Decision, Document, Job, Kind, Page, Version
-from corpora.services import corpora, corrections, margin, markup, navigation, reviewed, worklist
-from corpora.services.places import check_version, readable_pages
+from corpora.services import corpora
+from corpora.services.annotations import margin, markup, reviewed
+from corpora.services.documents import corrections
+from corpora.services.suggestions import worklist
+from corpora.services.texts import navigation
+from corpora.services.texts.quotes import check_version, readable_pages
+from corpora.tasks.queue import unfinished_jobs
 
 WIDEST_MARGIN = 100_000
 
@@ -84,7 +90,7 @@ class Status(CorpusView):
             "edition": margin.edition_of_suggestions(access, document),
             "strip": margin.strip(access, document),
             "advice": worklist.advice(access),
-            "jobs": outputs.Job(access.unfinished_jobs(), many=True).data,
+            "jobs": outputs.Job(unfinished_jobs(access), many=True).data,
         }
 
 

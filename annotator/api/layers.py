@@ -5,12 +5,12 @@ from typing import Any
 from rest_framework import serializers as fields
 from rest_framework.response import Response
 
-from annotator import team_inputs
 from annotator.api import outputs
 from annotator.api.base import CorpusView, endpoint
+from annotator.inputs import team_inputs
 from corpora.models import Decision, Job
-from corpora.services import agreement, layers, merging
-from corpora.services.margin import annotation_item
+from corpora.services.annotations.margin import annotation_item
+from corpora.services.layers import agreement, layers, merging
 
 
 class Layer(fields.Serializer):

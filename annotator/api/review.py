@@ -6,18 +6,16 @@ from django.db.models import QuerySet
 from rest_framework import serializers
 from rest_framework.response import Response
 
-from annotator import inputs, queue_inputs
+from annotator import inputs
 from annotator.api import outputs
 from annotator.api.base import CorpusView, endpoint
-from corpora.access import one
+from annotator.inputs import queue_inputs
+from annotator.inputs.queue_inputs import InDocument, RunInput
+from corpora.access import get_or_not_found
 from corpora.models import Decision, Job, Rejection
-from corpora.services import history, learning, margin, reviewing, worklist
-from corpora.suggesters.registry import SUGGESTERS
-
-
-class RunInput(serializers.Serializer):
-    kind = serializers.ChoiceField(list(SUGGESTERS))
-    method = serializers.CharField(default="default", max_length=20)
+from corpora.services.annotations import margin, reviewing
+from corpora.services.history import history
+from corpora.services.suggestions import retraining, worklist
 
 
 class Suggestions(CorpusView):
@@ -29,7 +27,7 @@ class Suggestions(CorpusView):
 
     @endpoint("Make suggestions with a chosen method", body=RunInput, returns=outputs.Job, status=202)
     def post(self, data: dict[str, Any]) -> Job:
-        return learning.request_run(self.access, data["kind"], data["method"])
+        return retraining.request_run(self.access, data["kind"], data["method"])
 
 
 class Question(serializers.Serializer):
@@ -44,13 +42,9 @@ class QueryInput(RunInput):
 class Query(CorpusView):
     @endpoint("Answer for loose passages, storing none", body=QueryInput, returns=outputs.Answers)
     def post(self, data: dict[str, Any]) -> dict[str, Any]:
-        from corpora.services.suggesting import query
+        from corpora.suggesters.querying import query
 
         return {"answers": query(self.access, data["kind"], data["questions"], method=data["method"])}
-
-
-class InDocument(serializers.Serializer):
-    document = inputs.number(required=False)
 
 
 class Decisions(CorpusView):
@@ -66,7 +60,7 @@ class Decisions(CorpusView):
 class Undo(CorpusView):
     @endpoint("Undo a decision", returns=outputs.Decision, status=201)
     def post(self, pk: int) -> Decision:
-        return history.undo(self.access, one(self.access.decisions(), pk=pk))
+        return history.undo(self.access, get_or_not_found(self.access.decisions(), pk=pk))
 
 
 class UndoLatest(CorpusView):

@@ -2,16 +2,19 @@
 
 from typing import Any
 
+from rest_framework import serializers
+
 from annotator import inputs
 from annotator.api import outputs
 from annotator.api.base import CorpusView, endpoint
 from corpora.models import Document
-from corpora.services import places, search
-from corpora.services.annotating import Place
-from models_engine.spans import Span
+from corpora.services import search
+from corpora.services.annotations.annotating import Place
+from corpora.services.texts.quotes import Quote, quote_all
+from models_engine.text.spans import Span
 
 
-def _result(document: Document, span: Span, quote: places.Quote) -> dict[str, Any]:
+def _result(document: Document, span: Span, quote: Quote) -> dict[str, Any]:
     return {"document": document.pk, "version": document.version_id, "start": span[0], "end": span[1], **vars(quote)}
 
 
@@ -28,10 +31,20 @@ class Concordance(CorpusView):
         return {"results": [_result(hit.document, (hit.start, hit.end), hit.quote) for hit in hits], "after": after}
 
 
+class Count(serializers.Serializer):
+    count = serializers.IntegerField()
+
+
+class HitCount(CorpusView):
+    @endpoint("Count the hits of a search", query=inputs.SearchInput, returns=Count)
+    def get(self, wanted: search.Search) -> dict[str, int]:
+        return {"count": search.count(self.access, wanted)}
+
+
 class Quotes(CorpusView):
     @endpoint("Get the words and citations at places", query=inputs.Places, returns=outputs.Quotes)
     def get(self, wanted: list[Place]) -> dict[str, Any]:
         documents = self.access.documents().in_bulk({place.document for place in wanted})
         known = [(documents[pk], (start, end)) for pk, start, end, _ in wanted if pk in documents]
-        quotes = places.quotes([(document.version_id, span) for document, span in known])
+        quotes = quote_all([(document.version_id, span) for document, span in known])
         return {"results": [_result(*place, quote) for place, quote in zip(known, quotes, strict=True)]}

@@ -2,29 +2,13 @@ from typing import Any
 
 from django.urls import include, path
 
-from annotator.api import (
-    annotations,
-    archives,
-    bin,
-    context,
-    corpora,
-    descriptions,
-    dictionaries,
-    discussions,
-    documents,
-    keywords,
-    layers,
-    name_network,
-    people,
-    review,
-    search,
-    sharing,
-    starters,
-    tokens,
-    topics,
-    vocabularies,
-)
-from annotator.views import api_docs
+from annotator.api import api_docs, bin, context, corpora, dictionaries, documents, layers, review, search
+from annotator.api.accounts import people, tokens
+from annotator.api.annotations import annotations, discussions
+from annotator.api.descriptions import descriptions, first_descriptions
+from annotator.api.publishing import archives, sharing
+from annotator.api.topics import name_network, topics
+from annotator.api.vocabularies import keywords, vocabularies
 
 IN_CORPUS: dict[str, Any] = {
     "": corpora.OneCorpus,
@@ -67,6 +51,7 @@ IN_CORPUS: dict[str, Any] = {
     "rejections/<int:pk>/": review.OneRejection,
     "descriptions/": descriptions.Descriptions,
     "descriptions/<int:pk>/": descriptions.OneDescription,
+    "descriptions/<int:pk>/words/": descriptions.CharacteristicWords,
     "descriptions/<int:pk>/merge/": descriptions.Merge,
     "dictionaries/": dictionaries.Dictionaries,
     "dictionaries/<int:pk>/": dictionaries.OneDictionary,
@@ -75,6 +60,7 @@ IN_CORPUS: dict[str, Any] = {
     "dictionaries/<int:pk>/references/": dictionaries.References,
     "dictionaries/<int:pk>/references/<int:reference>/": dictionaries.OneReference,
     "search/": search.Concordance,
+    "search/count/": search.HitCount,
     "quotes/": search.Quotes,
     # Vocabularies and keywords
     "vocabularies/": vocabularies.Vocabularies,
@@ -106,10 +92,10 @@ IN_CORPUS: dict[str, Any] = {
     "documents/<int:pk>/topics/": topics.DocumentTopics,
     "name-network/": name_network.Network,
     "name-lists/": name_network.NameLists,
-    "first-descriptions/groups/": starters.Groups,
-    "first-descriptions/groups/<int:pk>/": starters.OneGroup,
-    "first-descriptions/triples/": starters.Triples,
-    "pipelines/": starters.Pipelines,
+    "first-descriptions/groups/": first_descriptions.Groups,
+    "first-descriptions/groups/<int:pk>/": first_descriptions.OneGroup,
+    "first-descriptions/triples/": first_descriptions.Triples,
+    "pipelines/": first_descriptions.Pipelines,
     # The corpus as context
     "checks/": context.Checks,
     "checks/<int:pk>/": context.OneCheck,

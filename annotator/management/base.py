@@ -8,17 +8,18 @@ from typing import Any
 
 from django.core.management import BaseCommand, CommandError, CommandParser
 
-from annotator import database
-from annotator.invocation import command
-from annotator.trouble import explanation
+from annotator.runtime import preparing
+from annotator.runtime.invocation import command
+from annotator.runtime.trouble import explanation
 from corpora.access import Access, open_corpus
 from corpora.errors import Refused
 from corpora.formats.edition import File
-from corpora.formats.limits import MAX_FILE_BYTES
 from corpora.models import Corpus, Role, User
 from corpora.models.corpus import SHARED
-from corpora.services import accounts, layers
+from corpora.services.accounts import accounts
 from corpora.services.corpora import local_owner
+from corpora.services.layers import layers
+from corpora.services.texts.stored_files import check_size
 from models_engine.progress import Progress, no_progress
 
 
@@ -29,7 +30,7 @@ class GlossatorCommand(BaseCommand):
     }  # fmt: skip
 
     def prepare(self) -> None:
-        database.prepare()
+        preparing.prepare()
 
     def execute(self, *args: Any, **options: Any) -> str | None:
         try:
@@ -71,10 +72,7 @@ def user_named(name: str | None) -> User:
 
 
 def read_file(path: Path, name: str = "") -> File:
-    from corpora.services.uploads import too_large
-
-    if (size := path.stat().st_size) > MAX_FILE_BYTES:
-        raise Refused(too_large(str(path), size))
+    check_size(str(path), path.stat().st_size)
     return File(name or path.name, path.read_bytes())
 
 

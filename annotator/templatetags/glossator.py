@@ -8,8 +8,8 @@ from django.urls import reverse
 
 from annotator import typesetting
 from annotator.menu import MAIN, MORE
-from corpora.services import markup
-from corpora.services.places import shorten
+from corpora.services.annotations import markup
+from models_engine.text.shortening import shorten
 
 register = template.Library()
 CITATION_TAIL = 14

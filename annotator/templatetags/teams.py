@@ -5,7 +5,7 @@ from django.conf import settings
 
 from annotator import links
 from corpora.models.teams import Invitation, ReadingLink
-from corpora.services import sharing
+from corpora.services.publishing import sharing
 
 register = template.Library()
 register.filter("reading_links", sharing.links)

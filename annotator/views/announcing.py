@@ -10,7 +10,8 @@ from django.http import HttpRequest
 from annotator.views.base import announce
 from corpora.access import Access
 from corpora.models import Decision, Job
-from corpora.services import history
+from corpora.services.history import history
+from corpora.tasks.queue import jobs_of
 
 MOST_NOTICES = 20
 _VERBS = {
@@ -49,6 +50,6 @@ def announce_job(request: HttpRequest, access: Access, job: Job) -> None:
 def arrived(request: HttpRequest, access: Access) -> Job | None:
     """The finished job from which the page was reached, if any. What it decided is announced."""
     pk = request.GET.get("arrived", "")
-    if job := pk.isdecimal() and len(pk) < 10 and access.jobs().filter(pk=pk, state=Job.State.DONE).first():
+    if job := pk.isdecimal() and len(pk) < 10 and jobs_of(access).filter(pk=pk, state=Job.State.DONE).first():
         announce_job(request, access, job)
     return job or None

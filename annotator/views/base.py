@@ -15,7 +15,7 @@ from django.views.decorators.http import require_http_methods
 
 from corpora.access import Access, open_corpus
 from corpora.models import Anchored, Decision, Job
-from corpora.services.places import Quote, quotes
+from corpora.services.texts.quotes import Quote, quote_all
 
 View = Callable[..., HttpResponseBase]
 
@@ -66,4 +66,4 @@ def paged(request: HttpRequest, rows: Any, size: int = 50) -> Page:
 
 
 def quoted(rows: Sequence[Anchored]) -> list[tuple[Any, Quote]]:
-    return list(zip(rows, quotes([(row.version_id, row.span) for row in rows]), strict=True))
+    return list(zip(rows, quote_all([(row.version_id, row.span) for row in rows]), strict=True))

@@ -5,7 +5,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST, require_safe
 
-from annotator.views.accounts import me
+from annotator.signin import me
 from annotator.views.base import in_corpus, paged, url
 from corpora.access import Access
 from corpora.models import Role

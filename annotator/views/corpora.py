@@ -9,8 +9,11 @@ from django.views.decorators.http import require_http_methods
 from annotator import inputs
 from annotator.views.base import back, in_corpus, paged, show, url
 from corpora.access import Access, corpora_of
-from corpora.models import Annotation, Stretch
-from corpora.services import corpora, worklist
+from corpora.models import Annotation
+from corpora.models.annotations import is_complete
+from corpora.services import corpora
+from corpora.services.suggestions import worklist
+from corpora.tasks.queue import unfinished_jobs
 
 
 @require_http_methods(["GET", "HEAD", "POST"])
@@ -29,23 +32,22 @@ def corpus(request: HttpRequest, access: Access) -> HttpResponse:
     documents = access.documents()
     if title := request.GET.get("title", "").replace("\0", ""):
         documents = documents.filter(title__icontains=title)
-    page = paged(request, documents)
+    page = paged(request, documents.annotate(complete=is_complete(access.layer)))
     version_ids = [document.version_id for document in page]
     here = {"version__in": version_ids, "layer": access.layer, "active": True}
     annotated = dict(Annotation.objects.filter(**here).values_list("version").annotate(count=Count("*")))
-    complete = set(Stretch.objects.filter(**here, start=None).values_list("version", flat=True))
     waiting = worklist.open_counts(access, version_ids)
     rows = [
         {
             "document": d,
             "annotations": annotated.get(d.version_id),
             "open": waiting.get(d.pk),
-            "complete": d.version_id in complete,
+            "complete": d.complete,
         }
         for d in page
     ]
     context = {"page": page, "rows": rows, "title": title, "advice": worklist.advice(access)}
-    return show(request, access, "corpora/corpus.html", jobs=access.unfinished_jobs(), **context)
+    return show(request, access, "corpora/corpus.html", jobs=unfinished_jobs(access), **context)
 
 
 @in_corpus()

@@ -2,11 +2,12 @@ from django.db.models import Count, Q
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
-from annotator import dictionary_inputs, inputs, typed_lists
+from annotator import inputs
+from annotator.inputs import dictionary_inputs, typed_lists
 from annotator.views.announcing import announcing
 from annotator.views.base import back, in_corpus, paged, show, url
-from corpora.access import Access, one
-from corpora.services import dictionaries
+from corpora.access import Access, get_or_not_found
+from corpora.services.dictionaries import dictionaries
 
 
 @in_corpus("GET", "POST")
@@ -51,7 +52,7 @@ def entry(request: HttpRequest, access: Access, pk: int, entry: int | None = Non
     if not entry:
         blank = {"headword": request.GET.get("headword", "")}
         return show(request, access, "dictionaries/entry.html", dictionary=book, entry=blank)
-    shown = one(book.entries.all(), pk=entry)
+    shown = get_or_not_found(book.entries.all(), pk=entry)
     seen = {"forms": typed_lists.join(shown.other_forms), "revision": dictionaries.revision_of(shown)}
     return show(request, access, "dictionaries/entry.html", dictionary=book, entry=shown, **seen)
 

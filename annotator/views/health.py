@@ -11,8 +11,9 @@ from django.utils import timezone
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
-from corpora.jobs import queue
 from corpora.models import Job
+from corpora.tasks.catalogue import LANES
+from corpora.tasks.recovery import in_lane
 
 LEAST_FREE_BYTES = 200 << 20
 
@@ -23,14 +24,14 @@ def _workers_keep_up() -> bool:
     return not any(
         jobs.filter(state__in=[Job.State.QUEUED, Job.State.RUNNING], due__lt=a_while_ago).exists()
         and not jobs.filter(heartbeat__gte=a_while_ago).exists()
-        for jobs in map(queue.in_lane, queue.LANES)
+        for jobs in map(in_lane, LANES)
     )
 
 
 def _broker_answers() -> bool:
     if settings.EMBEDDED_BROKER:
         return True
-    from annotator.celery import app
+    from corpora.tasks.app import app
 
     try:
         with app.connection_for_write() as broker:

@@ -9,18 +9,20 @@ from django_htmx.http import HTMX_STOP_POLLING, HttpResponseClientRefresh, trigg
 from annotator.downloads import exported_file
 from annotator.views.announcing import announce_job
 from annotator.views.base import back, in_corpus, safe, show, url
-from corpora.access import Access, one
-from corpora.jobs import queue
+from corpora.access import Access, get_or_not_found
 from corpora.models import Job
-from corpora.services import markup, places
-from corpora.services.importing import Arrival
+from corpora.services.annotations import markup
+from corpora.services.documents.importing import ImportResult
+from corpora.services.texts import quotes
+from corpora.tasks import queue
+from corpora.tasks.queue import jobs_of, unfinished_jobs
 
 PREVIEWED = 20
 
 
 @in_corpus()
 def job(request: HttpRequest, access: Access, pk: int) -> HttpResponse:
-    row = one(access.jobs(), pk=pk)
+    row = get_or_not_found(jobs_of(access), pk=pk)
     if request.headers.get("HX-Request"):
         return show(request, access, "jobs/progress.html", job=row) if row.pending else HttpResponseClientRefresh()
     if row.state != Job.State.DONE:
@@ -38,10 +40,10 @@ def job(request: HttpRequest, access: Access, pk: int) -> HttpResponse:
 
 
 def _arrivals(access: Access, row: Job) -> dict[str, Any]:
-    arrivals = [Arrival(**fields) for fields in row.result["arrivals"]]
+    arrivals = [ImportResult(**fields) for fields in row.result["arrivals"]]
     ids = list(dict.fromkeys(pk for arrival in arrivals for pk in arrival.documents))[:2000]
     documents = list(access.documents().filter(pk__in=ids))
-    openings = places.quotes([(document.version_id, None) for document in documents[:PREVIEWED]])
+    openings = quotes.quote_all([(document.version_id, None) for document in documents[:PREVIEWED]])
     return {
         "arrivals": arrivals,
         "documents": documents,
@@ -53,7 +55,7 @@ def _arrivals(access: Access, row: Job) -> dict[str, Any]:
 
 @in_corpus()
 def activity(request: HttpRequest, access: Access) -> HttpResponse:
-    jobs = access.unfinished_jobs()
+    jobs = unfinished_jobs(access)
     response = show(request, access, "jobs/activity_rows.html", jobs=jobs)
     if not any(row.pending for row in jobs):
         response.status_code = HTMX_STOP_POLLING
@@ -63,13 +65,13 @@ def activity(request: HttpRequest, access: Access) -> HttpResponse:
 
 @in_corpus("POST")
 def cancel(request: HttpRequest, access: Access, pk: int) -> HttpResponse:
-    queue.cancel(access, one(access.jobs(), pk=pk))
+    queue.cancel(access, get_or_not_found(jobs_of(access), pk=pk))
     return back(request, access)
 
 
 @in_corpus("POST")
 def retry(request: HttpRequest, access: Access, pk: int) -> HttpResponse:
-    queue.retry(access, one(access.jobs(), pk=pk))
+    queue.retry(access, get_or_not_found(jobs_of(access), pk=pk))
     return back(request, access)
 
 

@@ -6,14 +6,14 @@ from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
-from annotator import team_inputs
-from annotator.inputs import valid
+from annotator.inputs import team_inputs, valid
 from annotator.views.base import announce, back, in_corpus, paged, quoted, show, to_job, url
 from corpora.access import Access
 from corpora.models import Annotation
-from corpora.services import agreement, layers, merging, reviewed
-from corpora.services.merging import Place
-from corpora.services.places import Quote
+from corpora.services.annotations import reviewed
+from corpora.services.layers import agreement, layers, merging
+from corpora.services.layers.merging import Place
+from corpora.services.texts.quotes import Quote
 
 ANNOTATIONS_A_PAGE = 60
 

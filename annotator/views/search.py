@@ -9,8 +9,10 @@ from annotator.downloads import attachment
 from annotator.views.base import announce, back, in_corpus, show
 from corpora.access import Access
 from corpora.errors import Refused
-from corpora.formats.csv_writer import write_csv
-from corpora.services import annotating, descriptions, search
+from corpora.formats.common.csv_writer import write_csv
+from corpora.services import search
+from corpora.services.annotations import annotating
+from corpora.services.descriptions import descriptions
 
 
 @in_corpus()

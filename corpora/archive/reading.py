@@ -18,15 +18,17 @@ from zipfile import ZIP_DEFLATED, ZIP_STORED, ZipFile
 from django.core.exceptions import ValidationError
 from django.db import models
 
-from corpora.archive import FORMAT, MANIFEST, VERSION
+from corpora.archive import VERSION
 from corpora.archive.shapes import SHAPES, checker, is_number, is_text
-from corpora.archive.tables import RETIRED_COLUMNS, Table, columns, name_of, tables
-from corpora.formats import limits
-from corpora.formats.archives import read_member
+from corpora.archive.tables import RETIRED_COLUMNS, SPELLING_KEYS, Table, columns, name_of, tables
+from corpora.formats.common import limits
+from corpora.formats.common.archives import read_member
+from corpora.formats.detection import ARCHIVE_FORMAT, MANIFEST
 from corpora.formats.edition import FormatError
 from corpora.models import Corpus, Decision, Layer, Layout, Page, Source, Version
-from corpora.services.changes import Change, model_of
-from corpora.services.plans import PLANNED
+from corpora.services.history.changes import Change, model_of
+from corpora.services.history.plans import PLANNED
+from models_engine.text.tokens import plain_spelling
 
 Row = dict[str, Any]
 MOST_PEOPLE = 1000
@@ -69,7 +71,7 @@ def read_manifest(archive: ZipFile) -> Manifest:
         raise FormatError("It is packed by an unusual method. Use the file as Glossator wrote it.")
     present = MANIFEST in archive.namelist() and archive.getinfo(MANIFEST).file_size < limits.MEGABYTE
     manifest = _parse(read_member(archive, MANIFEST), MANIFEST) if present else None
-    if not isinstance(manifest, dict) or manifest.get("format") != FORMAT:
+    if not isinstance(manifest, dict) or manifest.get("format") != ARCHIVE_FORMAT:
         raise FormatError(NOT_AN_ARCHIVE)
     newer = FormatError("A newer Glossator made this archive. Update Glossator, and then restore it.")
     if manifest.get("version") != VERSION:
@@ -102,6 +104,9 @@ def read_rows(archive: ZipFile, manifest: Manifest, model: Table) -> list[Row]:
                 rows.append(defaults | {name: clean(value) for name, clean, value in cells if clean})
             except (ValueError, TypeError, OverflowError, ValidationError):
                 raise damaged(f"{where} does not fit its columns") from None
+    if key := SPELLING_KEYS.get(name_of(model)):
+        for row in rows:
+            row[key] = plain_spelling(row[key])[: columns(model)[key].max_length]
     return rows
 
 

@@ -8,17 +8,17 @@ from zipfile import ZipFile
 
 from django.db import DataError, IntegrityError, connection, models, transaction
 
-from corpora import bulk, faults, files
+from corpora import bulk, faults, files, staging
 from corpora.access import Access
 from corpora.archive import reading
 from corpora.archive.reading import Manifest, Row, damaged
 from corpora.archive.tables import Table, columns, tables
 from corpora.errors import Conflict, Refused
-from corpora.formats.archives import read_member
+from corpora.formats.common.archives import read_member
 from corpora.models import Anchored, Corpus, Document, Layer, Layout, Page, User, Version
 from corpora.models.texts import Origin
-from corpora.services import learning, staging
-from corpora.transactions import unhurried
+from corpora.services.suggestions import retraining
+from corpora.transactions import without_syncing
 from models_engine.progress import Progress, part_of
 
 ABSENT_SUFFIX = " (from an archive)"
@@ -45,7 +45,7 @@ def restore(access: Access, archive: ZipFile, progress: Progress) -> None:
         details = {name: value for name, value in contents.pop(Corpus)[0].items() if name not in ("id", "name")}
         try:
             # A refused row must not break the transaction of a caller who has one.
-            with transaction.atomic() if connection.in_atomic_block else unhurried():
+            with transaction.atomic() if connection.in_atomic_block else without_syncing():
                 bulk.in_turns(absent, User.objects.bulk_create)
                 _write(contents, part_of(progress, 0.7, 1))
             _take_place(stage, access, details)
@@ -74,7 +74,8 @@ def _write(contents: dict[Table, list[Row]], progress: Progress) -> None:
             postponed.append((model, [name], [(row[name], row[key]) for row in rows if row[name] is not None]))
             for row in rows:
                 row[name] = None
-        _insert(model, _cells(model, rows))
+        # The ORM would overwrite the times at which rows were created.
+        bulk.insert_cells(model, model._meta.concrete_fields, _cells(model, rows))
         waiting.remove(model)
     for pointers in postponed:
         bulk.update(*pointers)
@@ -84,7 +85,7 @@ def _write(contents: dict[Table, list[Row]], progress: Progress) -> None:
 def _take_place(stage: Corpus, access: Access, details: Row) -> None:
     """The stage becomes the corpus, and the empty one that stood in for it becomes a stage."""
     staging.hold(stage)
-    learning.lock(access.layer)
+    retraining.lock(access.layer)
     empty = Corpus.objects.select_for_update().get(pk=access.corpus.pk)
     added = (empty.documents, empty.descriptions, empty.dictionaries, empty.candidates)
     if any(rows.exists() for rows in added) or empty.layers.count() > 1:
@@ -97,7 +98,7 @@ def _take_place(stage: Corpus, access: Access, details: Row) -> None:
     empty.invitations.update(corpus=stage)
     empty.reading_links.update(corpus=stage)
     access.layer.jobs.update(layer=shared)
-    learning.texts_changed(replace(access, corpus=stage, layer=shared))
+    retraining.texts_changed(replace(access, corpus=stage, layer=shared))
 
 
 def _check_whole(contents: dict[Table, list[Row]]) -> None:
@@ -194,12 +195,3 @@ def _cells(model: Table, rows: list[Row]) -> list[list[Any]]:
         for name in adapted:
             row[name] = fields[name].get_db_prep_save(row[name], connection)
     return [[row[name] for name in fields] for row in rows]
-
-
-def _insert(model: Table, rows: list[list[Any]]) -> None:
-    """The ORM would overwrite the times at which rows were created."""
-    quote, fields = connection.ops.quote_name, model._meta.concrete_fields
-    names, gaps = ", ".join(quote(str(field.column)) for field in fields), ", ".join("%s" for _ in fields)
-    statement = f"INSERT INTO {quote(model._meta.db_table)} ({names}) VALUES ({gaps})"
-    with connection.cursor() as cursor:
-        bulk.in_turns(rows, lambda batch: cursor.executemany(statement, batch))

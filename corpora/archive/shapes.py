@@ -6,9 +6,9 @@ from types import UnionType
 from typing import Any, Literal, TypedDict, Union, get_args, get_origin, get_type_hints, is_typeddict
 
 from corpora.formats.edition import Block, Mark, Section
-from corpora.services.changes import Change
-from corpora.services.shown import Shown
-from models_engine.spans import Span
+from corpora.services.history.changes import Change
+from corpora.services.suggestions.suggestion_tokens import Shown
+from models_engine.text.spans import Span
 
 Check = Callable[[Any], bool]
 

@@ -19,7 +19,6 @@ LEFT_OUT = {
     "candidate",
     # The engine makes these again.
     "job",
-    "share",
     "run",
     "fittedmodel",
     "mixture",
@@ -36,6 +35,8 @@ COLUMNS_LEFT_OUT = {
 }
 # Archives of format version 1 have these too. They were computed from other columns.
 RETIRED_COLUMNS = {"page": {"citations"}}
+# There, these keep æ and œ, which are now looked up as ae and oe.
+SPELLING_KEYS = {"entry": "sort_key", "form": "key"}
 
 Table = type[Model]
 

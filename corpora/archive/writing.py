@@ -9,11 +9,12 @@ from django.db.models import FileField, QuerySet
 from django.utils import timezone
 
 from corpora import bulk
-from corpora.archive import FORMAT, MANIFEST, VERSION
+from corpora.archive import VERSION
 from corpora.archive.tables import Table, columns, path_to, path_to_corpus, tables
-from corpora.formats import limits
+from corpora.formats.common import limits
+from corpora.formats.detection import ARCHIVE_FORMAT, MANIFEST
 from corpora.models import Corpus, Document, User
-from corpora.services.stored import fetch_source
+from corpora.services.texts.stored_files import fetch_source
 from corpora.transactions import snapshot
 from models_engine.progress import Progress, part_of
 
@@ -44,7 +45,7 @@ def write(corpus: Corpus, out: IO[bytes], progress: Progress) -> bool:
             progress(0.8 + 0.2 * done / len(kept))
             archive.writestr(f"files/{name}", fetch_source(uploaded_as.get(name, name), name).data)
         manifest = {
-            "format": FORMAT,
+            "format": ARCHIVE_FORMAT,
             "version": VERSION,
             "name": corpus.name,
             "made": timezone.now(),

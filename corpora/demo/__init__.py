@@ -14,7 +14,9 @@ from django.db import transaction
 from corpora.access import Access, corpora_of, open_corpus
 from corpora.formats.edition import File
 from corpora.models import User
-from corpora.services import corpora, dictionaries, importing
+from corpora.services import corpora
+from corpora.services.dictionaries import dictionaries
+from corpora.services.documents import importing
 
 NAME = "Songs of the Salt Coast"
 ABOUT = (

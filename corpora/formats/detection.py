@@ -1,10 +1,12 @@
 """Telling a file's format, by its content where that is certain and by its name otherwise."""
 
 import re
-from pathlib import PurePath
+from collections.abc import Iterable
+from pathlib import PurePath, PurePosixPath
 
-from corpora.formats.archives import check_size, is_zip, open_zip
+from corpora.formats.common.archives import check_size, is_zip, open_zip
 from corpora.formats.edition import File, FormatError
+from corpora.formats.lexical.concepts import SKOS
 
 _BY_SUFFIX = {
     **dict.fromkeys([".txt", ".text"], "text"),
@@ -25,6 +27,10 @@ _WEB_ANNOTATION = re.compile(r'"target"\s*:|"type"\s*:\s*"Annotation(?:Collectio
 _PACKED_OR_PICTURE = (b"\x1f\x8b", b"\x89PNG", b"\xff\xd8\xff")
 _CONTROL = re.compile(rb"[\x00-\x08\x0e-\x19\x1c-\x1f]")
 _KNOWN = "TEI, plain text, JSONL, DOCX, HTML, Markdown, PDF, XMI, W3C annotations, brat, CSV and XLSX"
+# The name of the member that tells a corpus archive, and what it says.
+MANIFEST, ARCHIVE_FORMAT = "manifest.json", "glossator-corpus"
+_RDF_SUFFIXES = {".ttl", ".rdf", ".skos", ".nt", ".n3", ".owl"}
+_RDF_OPENING = re.compile(rb"\s*(?:[<{\[]|@prefix|@base|PREFIX )")
 
 
 def format_of(file: File) -> str:
@@ -75,3 +81,20 @@ def _office_format(data: bytes) -> str:
     if "xl/workbook.xml" in names:
         return "table"
     raise FormatError(f"This kind of packed document is not known. {_OFFICE_ADVICE}")
+
+
+def is_skos(file: File) -> bool:
+    """For a file that came among editions."""
+    return PurePosixPath(file.name).suffix.lower() in _RDF_SUFFIXES and SKOS.encode() in file.data
+
+
+def is_rdf(file: File) -> bool:
+    """For a file that came as a vocabulary, and may be a table of terms instead."""
+    opening = file.data[:1000].replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xff\xfe")
+    suffix = PurePosixPath(file.name).suffix.lower()
+    is_table = is_zip(file.data) or suffix in (".csv", ".tsv")
+    return not is_table and bool(suffix in _RDF_SUFFIXES or _RDF_OPENING.match(opening) or SKOS.encode() in file.data)
+
+
+def is_corpus_archive(members: Iterable[File]) -> bool:
+    return any(member.name == MANIFEST and ARCHIVE_FORMAT.encode() in member.data for member in members)

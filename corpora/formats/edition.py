@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
-from models_engine.spans import Span
+from models_engine.text.spans import Span
 
 
 class FormatError(Exception):
@@ -64,7 +64,7 @@ class Section(NamedTuple):
 
 
 @dataclass
-class Candidate:
+class MarkupOption:
     """A kind of markup or convention that may be commentary. The scholar chooses."""
 
     key: str
@@ -117,7 +117,7 @@ class Edition:
     blocks: list[Block] = field(default_factory=list)
     marks: list[Mark] = field(default_factory=list)
     sections: list[Section] = field(default_factory=list)
-    candidates: list[Candidate] = field(default_factory=list)
+    candidates: list[MarkupOption] = field(default_factory=list)
     annotations: list[AnnotationData] = field(default_factory=list)
     suggestions: list[AnnotationData] = field(default_factory=list)
     unplaced: list[Unplaced] = field(default_factory=list)

@@ -1,19 +1,22 @@
 """The way in to every file format. A format is one module and one line here, imported when first used."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import partial
 from importlib import import_module
 from pathlib import PurePath
 from types import ModuleType
 from typing import TYPE_CHECKING, BinaryIO, NamedTuple
 
-from corpora.formats.archives import unpack as unpack
-from corpora.formats.checks import check_annotation, check_content, check_span, check_strings, visible
+from corpora.formats.common.archives import unpack as unpack
+from corpora.formats.common.checks import check_annotation, check_content, check_span, check_strings, visible
 from corpora.formats.detection import format_of as format_of
+from corpora.formats.detection import is_rdf
+from corpora.formats.detection import is_skos as is_skos
 from corpora.formats.edition import Edition, EntryData, File, FormatError
+from corpora.formats.lexical.concepts import VocabularyData
 
 if TYPE_CHECKING:
-    from corpora.formats.placing import Named, Placed, Placing
+    from corpora.formats.common.placing import Named, Placed, Placing
 
 
 class Writer(NamedTuple):
@@ -27,31 +30,47 @@ class Writer(NamedTuple):
 # Each module has read(file).
 _EDITION_READERS = {
     "tei": "tei.reader",
-    "jsonl": "jsonl",
-    "text": "plain_text",
-    "docx": "docx_reader",
-    "html": "html_reader",
-    "markdown": "markdown",
-    "pdf": "pdf",
-    "xmi": "xmi",
+    "jsonl": "texts.jsonl",
+    "text": "texts.plain_text",
+    "docx": "docx.reader",
+    "html": "texts.html_reader",
+    "markdown": "texts.markdown",
+    "pdf": "texts.pdf",
+    "xmi": "texts.xmi",
 }
 CORRECTED_IN_PLACE = ("tei", "text")
 # Their annotations are the file's own. Those in TEI and JSONL are copies of work that was done in Glossator.
 FORMATS_WITH_NOTES = ("docx", "html", "markdown", "xmi")
 # Each module has read(file), which gives what `read_annotations` does.
-_ANNOTATION_READERS = {"w3c": "w3c_reader", "brat": "brat", "table": "annotation_table"}
+_ANNOTATION_READERS = {
+    "w3c": "annotations.w3c_reader",
+    "brat": "annotations.brat",
+    "table": "annotations.annotation_table",
+}
 ANNOTATION_FORMATS = frozenset(_ANNOTATION_READERS)
 
 _DOCX = "application/vnd.openxmlformats-officedocument.wordprocessingml.document"
 _JSON_LD = 'application/ld+json; profile="http://www.w3.org/ns/anno.jsonld"'
 # Each module has write(editions, out, title).
 WRITERS = {
-    "html": Writer("Reading edition (HTML)", "html", "text/html; charset=utf-8", "html_writer"),
-    "docx": Writer("Reading edition (Word)", "docx", _DOCX, "docx_writer"),
-    "base": Writer("Base text alone", "txt", "text/plain; charset=utf-8", "base_text"),
-    "csv": Writer("Table of annotations (CSV)", "csv", "text/csv; charset=utf-8", "annotation_table"),
-    "w3c": Writer("W3C Web Annotations (JSON-LD)", "jsonld", _JSON_LD, "w3c_writer"),
-    "jsonl": Writer("Exchange format (JSONL)", "jsonl", "application/jsonl; charset=utf-8", "jsonl"),
+    "html": Writer("Reading edition (HTML)", "html", "text/html; charset=utf-8", "print.html_writer"),
+    "docx": Writer("Reading edition (Word)", "docx", _DOCX, "docx.writer"),
+    "base": Writer("Base text alone", "txt", "text/plain; charset=utf-8", "print.base_text"),
+    "csv": Writer("Table of annotations (CSV)", "csv", "text/csv; charset=utf-8", "annotations.annotation_table"),
+    "w3c": Writer("W3C Web Annotations (JSON-LD)", "jsonld", _JSON_LD, "annotations.w3c_writer"),
+    "jsonl": Writer("Exchange format (JSONL)", "jsonl", "application/jsonl; charset=utf-8", "texts.jsonl"),
+}
+_TEI = "application/tei+xml"
+# Each module has write(data, editions), which adds the annotations to a TEI file and changes nothing else.
+TEI_WRITERS = {
+    "tei": Writer("TEI with stand-off annotations", "xml", _TEI, "tei.writing.standoff"),
+    "tei-inline": Writer("TEI with inline markup", "xml", _TEI, "tei.writing.inline"),
+}
+# The module has write(vocabularies, content_type, out).
+VOCABULARY_WRITERS = {
+    "skos": Writer("Turtle", "ttl", "text/turtle", "lexical.skos"),
+    "skos-xml": Writer("RDF/XML", "rdf", "application/rdf+xml", "lexical.skos"),
+    "skos-jsonld": Writer("JSON-LD", "jsonld", "application/ld+json", "lexical.skos"),
 }
 
 
@@ -98,21 +117,21 @@ def read_entries(file: File) -> list[EntryData]:
     name = format_of(file)
     if name not in ("tei", "table", "text"):
         raise FormatError("A dictionary must be TEI, CSV, TSV or XLSX.")
-    return _module("tei.dictionary" if name == "tei" else "dictionary_table").read(file)
+    return _module("tei.dictionary" if name == "tei" else "lexical.dictionary_table").read(file)
 
 
 def correct(file: File, edition: Edition, start: int, end: int, replacement: str) -> File:
     """The source file with `edition.text[start:end]` replaced. For the formats that are `CORRECTED_IN_PLACE`."""
     _check_correction(edition, start, end, replacement)
     if format_of(file) == "tei":
-        return File(file.name, _module("tei.correction").splice(file.data, edition, start, end, replacement))
-    return _module("plain_text").correct(file, edition, start, end, replacement)
+        return File(file.name, _module("tei.writing.correction").splice(file.data, edition, start, end, replacement))
+    return _module("texts.plain_text").correct(file, edition, start, end, replacement)
 
 
 def amend(edition: Edition, start: int, end: int, replacement: str) -> Edition:
     """For the other formats: the reading text is corrected, and the file stays as it is."""
     _check_correction(edition, start, end, replacement)
-    return _module("amending").amend(edition, (start, end), replacement)
+    return _module("common.amending").amend(edition, (start, end), replacement)
 
 
 def _check_correction(edition: Edition, start: int, end: int, replacement: str) -> None:
@@ -124,3 +143,27 @@ def _check_correction(edition: Edition, start: int, end: int, replacement: str) 
 
 def write(name: str, editions: Iterable[Edition], out: BinaryIO, title: str) -> None:
     _module(WRITERS[name].module).write(editions, out, title)
+
+
+def write_tei(name: str, data: bytes, editions: Sequence[Edition]) -> bytes:
+    return _module(TEI_WRITERS[name].module).write(data, editions)
+
+
+def write_new_tei(name: str, edition: Edition) -> bytes:
+    """For a document that came in another format."""
+    data = _module("tei.writing.fresh").write(edition)
+    return data if name == "tei" else write_tei(name, data, _module("tei.reader").read(File("new.xml", data)))
+
+
+def annotated_parts(data: bytes) -> set[int]:
+    """Which documents of a TEI file hold annotations that Glossator wrote."""
+    return _module("tei.own_markup").annotated_parts(data)
+
+
+def read_vocabulary(file: File) -> VocabularyData:
+    return _module("lexical.skos" if is_rdf(file) else "lexical.term_table").read(file)
+
+
+def write_vocabularies(name: str, vocabularies: Iterable[VocabularyData], out: BinaryIO) -> None:
+    writer = VOCABULARY_WRITERS[name]
+    _module(writer.module).write(vocabularies, writer.content_type, out)

@@ -12,8 +12,8 @@ from django.db.models import F, Q
 from corpora.models.corpus import Corpus, Layer, User
 from corpora.models.dictionaries import Dictionary
 from corpora.models.texts import Document, Version
-from models_engine.spans import Span
-from models_engine.tokens import words
+from models_engine.text.spans import Span
+from models_engine.text.tokens import words
 
 
 class Kind(models.TextChoices):
@@ -210,3 +210,10 @@ class Stretch(Anchored):
 
     class Meta(Anchored.Meta):
         pass
+
+
+def is_complete(layer: Layer) -> models.Exists:
+    """A condition for a query on documents."""
+    return models.Exists(
+        Stretch.objects.filter(layer=layer, version=models.OuterRef("version"), active=True, start=None)
+    )

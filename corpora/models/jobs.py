@@ -4,7 +4,7 @@ from corpora.models.corpus import Layer, User
 
 
 class Job(models.Model):
-    """Background work. This row is the truth; the broker only tells a worker to look at it."""
+    """Background work. Celery delivers it; this row has its progress and result, and lets only one worker run it."""
 
     class State(models.TextChoices):
         QUEUED = "queued"
@@ -16,6 +16,8 @@ class Job(models.Model):
     layer = models.ForeignKey(Layer, models.CASCADE, related_name="jobs")
     user = models.ForeignKey(User, models.CASCADE, related_name="+")
     task = models.CharField(max_length=40)
+    # The large job that this is a part of.
+    whole = models.ForeignKey("self", models.CASCADE, null=True, related_name="parts")
     title = models.TextField()
     arguments = models.JSONField(default=dict)
     # Jobs with the same key do the same thing: they coalesce while queued, and never run together.
@@ -30,7 +32,7 @@ class Job(models.Model):
     attempts = models.PositiveSmallIntegerField(default=0)
     created = models.DateTimeField(auto_now_add=True)
     due = models.DateTimeField()
-    # When a worker last showed life or, while the job is queued, was last told of it.
+    # When a worker last showed life. A job that waits for its parts has none.
     heartbeat = models.DateTimeField(null=True)
 
     @property

@@ -2,7 +2,7 @@
 
 from django.db import models
 
-from corpora.models.corpus import Layer, User
+from corpora.models.corpus import User
 
 
 class Token(models.Model):
@@ -13,19 +13,6 @@ class Token(models.Model):
     digest = models.CharField(max_length=64, unique=True)
     created = models.DateTimeField(auto_now_add=True)
     last_used = models.DateTimeField(null=True)
-
-
-class Share(models.Model):
-    """Some of the documents of a large run of suggestions, which any worker may take. It is deleted when done."""
-
-    layer = models.ForeignKey(Layer, models.CASCADE, related_name="+")
-    suggester = models.CharField(max_length=20)
-    method = models.CharField(max_length=20)
-    # The model to use must have been fitted at this revision of the layer, or later.
-    revision = models.PositiveIntegerField()
-    documents = models.JSONField()
-    taken = models.BooleanField(default=False)
-    created = models.DateTimeField(auto_now_add=True)
 
 
 class Receipt(models.Model):

@@ -1,5 +1,6 @@
 """What the engine has produced. All of it can be thrown away and made again."""
 
+from collections.abc import Collection
 from typing import Self
 
 from django.db import models
@@ -37,7 +38,7 @@ class Run(models.Model):
 
 
 class SuggestionQuerySet(SpanQuerySet["Suggestion"]):
-    def published(self, layer: Layer, document: Document | None = None) -> Self:
+    def current(self, layer: Layer, document: Document | None = None) -> Self:
         runs = Run.objects.filter(layer=layer, current=True)
         if document:
             return self.filter(run__in=runs.filter(version=document.version_id))
@@ -45,7 +46,12 @@ class SuggestionQuerySet(SpanQuerySet["Suggestion"]):
 
     def queued(self, layer: Layer, document: Document | None = None) -> Self:
         """The current suggestions, less those that were decided or are too weak."""
-        return self.published(layer, document).waiting(layer)
+        return self.current(layer, document).waiting(layer)
+
+    def queued_in(self, layer: Layer, document_ids: Collection[int]) -> Self:
+        """Its cost does not grow with the rest of the corpus."""
+        runs = Run.objects.filter(layer=layer, current=True, document__in=document_ids, version=F("document__version"))
+        return self.filter(run__in=list(runs.values_list("pk", flat=True))).waiting(layer)
 
     def waiting(self, layer: Layer) -> Self:
         return self.filter(Q(calibrated=False) | Q(score__gte=layer.corpus.threshold), open=True)
@@ -60,7 +66,7 @@ class Suggestion(Claim):
     restored = models.BooleanField(default=False)
     # The id of the newest stretch at that time. Only later ones can say that its place has been reviewed.
     restored_after = models.PositiveBigIntegerField(default=0, db_default=0)
-    # "words", "similar", "runners_up" and "coverage" as in a Proposal, and a "reason" in a sentence.
+    # The `Evidence` of its offer.
     evidence = models.JSONField(default=dict)
 
     objects = SuggestionQuerySet.as_manager()

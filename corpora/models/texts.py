@@ -30,7 +30,7 @@ class Document(models.Model):
     # The same work without its commentary.
     base = models.ForeignKey("self", models.SET_NULL, null=True, blank=True, related_name="+")
     deleted = models.DateTimeField(null=True, blank=True)
-    # Set, along with `deleted`, while it is being written or erased: see services/staging.py.
+    # Set, along with `deleted`, while it is being written or erased: see staging.py.
     stage = models.ForeignKey(Corpus, models.CASCADE, null=True, blank=True, related_name="+")
 
     class Meta:

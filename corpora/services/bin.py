@@ -1,14 +1,14 @@
 """Deleted documents and corpora wait here, however long, until someone restores them or deletes them for good."""
 
-from itertools import count
-
 from django.db import transaction
 from django.db.models import Exists, OuterRef, Q, QuerySet
 
-from corpora.access import Access, one, open_corpus
+from corpora import erasing, staging
+from corpora.access import Access, get_or_not_found, open_corpus
+from corpora.free_names import free_name
 from corpora.models import Corpus, Document, Job, Role, User, Version
-from corpora.services import erasing, learning, staging
 from corpora.services.corpora import change_document
+from corpora.services.suggestions import retraining
 
 
 def corpora_of(user: User) -> QuerySet[Corpus]:
@@ -29,18 +29,17 @@ def documents_in(access: Access) -> QuerySet[Document]:
 
 @transaction.atomic
 def restore_corpus(user: User, slug: str) -> Access:
-    Corpus.objects.filter(pk=one(corpora_of(user), slug=slug).pk).update(deleted=None)
+    Corpus.objects.filter(pk=get_or_not_found(corpora_of(user), slug=slug).pk).update(deleted=None)
     access = open_corpus(user, slug)
-    learning.texts_changed(access)
+    retraining.texts_changed(access)
     return access
 
 
 @transaction.atomic
 def restore_document(access: Access, document_id: int) -> Document:
     """If another document has taken its identifier meanwhile, it gets a new one."""
-    document = one(documents_in(access), pk=document_id)
-    identifiers = (document.identifier + (f"-{copy}" if copy > 1 else "") for copy in count(1))
-    free = next(name for name in identifiers if not access.documents().filter(identifier=name).exists())
+    document = get_or_not_found(documents_in(access), pk=document_id)
+    free = free_name(document.identifier, lambda name: access.documents().filter(identifier=name).exists())
     change_document(access, document, identifier=free, deleted=None)
     return document
 
@@ -49,7 +48,7 @@ def purge_document(access: Access, document_id: int) -> None:
     """It is gone at once, and then erased. The uploaded file stays for as long as another document comes from it."""
     access.require(Role.OWNER)
     with staging.hidden() as stage, transaction.atomic():
-        document = one(documents_in(access).select_for_update(of=["self"]), pk=document_id)
+        document = get_or_not_found(documents_in(access).select_for_update(of=["self"]), pk=document_id)
         Document.objects.filter(pk=document.pk).update(stage=stage)
         others = Version.objects.filter(source=OuterRef("pk")).exclude(document=document)
         access.corpus.sources.exclude(Exists(others)).update(corpus=stage)
@@ -62,7 +61,7 @@ def purge_document(access: Access, document_id: int) -> None:
 def purge_corpus(user: User, slug: str) -> None:
     """It is gone at once, and then erased."""
     with transaction.atomic():
-        corpus = one(corpora_of(user).select_for_update(of=["self"]), slug=slug)
+        corpus = get_or_not_found(corpora_of(user).select_for_update(of=["self"]), slug=slug)
         corpus.memberships.all().delete()
         Corpus.objects.filter(pk=corpus.pk).update(**staging.as_stage())
     staging.discard(corpus.pk)

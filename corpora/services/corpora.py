@@ -1,7 +1,6 @@
 """Creating, changing and deleting corpora and documents."""
 
 from collections.abc import Sequence
-from itertools import count
 from typing import Any
 
 from django.db import transaction
@@ -10,10 +9,13 @@ from django.utils.text import slugify
 
 from corpora.access import Access, open_corpus
 from corpora.errors import Conflict, NotFound, Refused
-from corpora.jobs import queue
+from corpora.free_names import free_name
 from corpora.models import Corpus, Document, Job, Layer, Membership, Role, User
 from corpora.models.teams import Invitation
-from corpora.services import learning, stale_forms, versions
+from corpora.services.history import stale_forms
+from corpora.services.suggestions import retraining
+from corpora.services.texts import versions
+from corpora.tasks import queue
 
 LOCAL_OWNER = "owner"
 
@@ -30,9 +32,7 @@ def create_corpus(user: User, *, name: str, slug: str = "", about: str = "") -> 
     if not name.strip():
         raise Refused("Give the corpus a name.")
     if not slug:
-        stem = slugify(name)[:60] or "corpus"
-        slugs = (stem if number == 1 else f"{stem}-{number}" for number in count(1))
-        slug = next(free for free in slugs if not Corpus.objects.filter(slug=free).exists())
+        slug = free_name(slugify(name)[:60] or "corpus", lambda taken: Corpus.objects.filter(slug=taken).exists())
     elif Corpus.objects.filter(slug=slug).exists():
         raise Conflict(f"The name “{slug}” is taken, by someone else’s corpus or one in the bin.")
     corpus = Corpus.objects.create(slug=slug, name=name.strip(), about=about)
@@ -77,7 +77,7 @@ def change_document(access: Access, document: Document, *, seen: dict[str, Any] 
     if "title" in changed:
         versions.cite_by_title(document)
     if changed & {"language", "base", "deleted"}:
-        learning.texts_changed(access)
+        retraining.texts_changed(access)
 
 
 @transaction.atomic
@@ -87,7 +87,7 @@ def set_language(access: Access, document_ids: Sequence[int], language: str) -> 
     if documents.count() < len(set(document_ids)):
         raise NotFound("One of these documents is no longer there. Reload the page.")
     if documents.exclude(language=language).update(language=language):
-        learning.texts_changed(access)
+        retraining.texts_changed(access)
 
 
 @transaction.atomic

@@ -13,10 +13,10 @@ from corpora.access import Access
 from corpora.bulk import batches
 from corpora.errors import Refused
 from corpora.models import Annotation, Document, Kind, Page
-from corpora.services import hierarchy
-from corpora.services.places import Quote
-from models_engine.spans import Span
-from models_engine.tokens import WORD, words
+from corpora.services.texts.quotes import Quote
+from corpora.services.vocabularies import hierarchy
+from models_engine.text.spans import Span
+from models_engine.text.tokens import WORD, words
 
 MOST_WORDS = 12
 AT_ONCE = 100

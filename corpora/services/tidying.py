@@ -4,6 +4,8 @@ import json
 import re
 from contextlib import suppress
 from datetime import timedelta
+from functools import reduce
+from operator import or_
 
 from django.apps import apps
 from django.contrib.sessions.models import Session
@@ -12,27 +14,26 @@ from django.db.migrations.recorder import MigrationRecorder
 from django.db.models import FileField, Max, Q
 from django.utils import timezone
 
-from corpora import bulk, files
+from corpora import bulk, files, staging
 from corpora.models import Job
-from corpora.models.operations import Share
-from corpora.services import staging
+from corpora.tasks.catalogue import TASKS
 
 # A file is written before the row that names it, so a young one is never taken for an orphan.
 GRACE = timedelta(days=1)
 EXPORTS_KEPT = timedelta(days=7)
-JOBS_KEPT = timedelta(days=30)
+FAILURES_KEPT = timedelta(days=30)
 # A bucket may hold other things too.
 _OURS = re.compile(r"\w+/[0-9a-f]{32}|exports/\w+")
 
 
 def tidy() -> None:
     now = timezone.now()
-    finished = Job.objects.exclude(state__in=[Job.State.QUEUED, Job.State.RUNNING])
+    finished = Job.objects.filter(whole=None).exclude(state__in=[Job.State.QUEUED, Job.State.RUNNING])
     # Pages show the result of the last job of a kind, such as a cross-validation.
     last = Job.objects.filter(state=Job.State.DONE).values("layer", "task").annotate(last=Max("id")).values("last")
-    routine = Q(task__startswith="suggest", state=Job.State.DONE, due__lt=now - GRACE)
-    old = finished.filter(routine | Q(due__lt=now - JOBS_KEPT)).exclude(pk__in=last)
-    for rows in (old, Share.objects.filter(created__lt=now - GRACE), Session.objects.filter(expire_date__lt=now)):
+    expired = reduce(or_, (Q(task=name, due__lt=now - task.kept) for name, task in TASKS.items()))
+    old = finished.filter(Q(expired, state=Job.State.DONE) | Q(due__lt=now - FAILURES_KEPT)).exclude(pk__in=last)
+    for rows in (old, Session.objects.filter(expire_date__lt=now)):
         bulk.delete(rows)
     staging.sweep()
     _prune_files()

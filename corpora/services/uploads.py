@@ -7,24 +7,22 @@ from typing import Any, Literal
 from django.core.files.storage import default_storage
 from django.core.files.uploadedfile import UploadedFile
 
-from corpora import archive, files
+from corpora import files
 from corpora.access import Access
 from corpora.errors import Refused
 from corpora.formats import registry
+from corpora.formats.detection import is_corpus_archive
 from corpora.formats.edition import File, FormatError
-from corpora.formats.limits import MAX_FILE_BYTES
-from corpora.jobs.queue import enqueue
 from corpora.models import Job, Role
-from corpora.services import dictionaries, importing, vocabularies
-from corpora.services.importing import Arrival
-from corpora.services.stored import fetch_upload
+from corpora.services.dictionaries import dictionaries
+from corpora.services.documents import importing
+from corpora.services.documents.importing import ImportResult
+from corpora.services.texts.stored_files import TooLarge, fetch_upload, read_upload
+from corpora.services.vocabularies import vocabularies
+from corpora.tasks.queue import enqueue
 from models_engine.progress import Progress, no_progress
 
 Purpose = Literal["editions", "entries", "reference", "vocabulary"]
-
-
-def too_large(name: str, size: int) -> str:
-    return f"{name}: the file has {size >> 20} MB, and the limit is {MAX_FILE_BYTES >> 20} MB"
 
 
 def importer(
@@ -35,9 +33,9 @@ def importer(
     dictionary: str = "",
     document: int | None = None,
     last_chance: Callable[[], None] = lambda: None,
-) -> Callable[[File], Arrival]:
-    def text_or_vocabulary(file: File) -> Arrival:
-        if purpose == "vocabulary" or vocabularies.is_skos(file):
+) -> Callable[[File], ImportResult]:
+    def text_or_vocabulary(file: File) -> ImportResult:
+        if purpose == "vocabulary" or registry.is_skos(file):
             return vocabularies.import_file(access, file, language=language)
         return importing.import_file(access, file, language=language, target=target, last_chance=last_chance)
 
@@ -49,26 +47,26 @@ def importer(
 
 
 def take_files(
-    batch: Iterable[File], take: Callable[[File], Arrival], progress: Progress = no_progress
-) -> Iterator[Arrival]:
+    batch: Iterable[File], take: Callable[[File], ImportResult], progress: Progress = no_progress
+) -> Iterator[ImportResult]:
     members: list[File] = []
     for file in batch:
         try:
             members += _unpacked(file)
         except FormatError as error:
-            yield Arrival(file.name, error=f"{file.name}: {error}")
+            yield ImportResult(file.name, error=f"{file.name}: {error}")
     # Texts go first, so that the annotations that came with them find them.
     for done, file in enumerate(sorted(members, key=_holds_only_annotations)):
         progress(done / len(members))
         try:
             yield take(file)
         except (FormatError, Refused) as error:
-            yield Arrival(file.name, error=f"{file.name}: {error}")
+            yield ImportResult(file.name, error=f"{file.name}: {error}")
 
 
 def _unpacked(file: File) -> list[File]:
     members = registry.unpack(file)
-    if any(member.name == archive.MANIFEST and archive.FORMAT.encode() in member.data for member in members):
+    if is_corpus_archive(members):
         raise FormatError("This is a corpus archive. Restore it on the page “Your corpora”, or with `unarchive`.")
     return members
 
@@ -86,10 +84,10 @@ def receive(access: Access, uploads: Iterable[UploadedFile], *, purpose: Purpose
     waiting, refused = [], []
     for upload in uploads:
         name = upload.name or "upload"
-        if (upload.size or 0) > MAX_FILE_BYTES:
-            refused.append(asdict(Arrival(name, error=too_large(name, upload.size or 0))))
-        else:
-            waiting.append([name, files.keep("incoming", upload.read())])
+        try:
+            waiting.append([name, files.keep("incoming", read_upload(upload))])
+        except TooLarge as refusal:
+            refused.append(asdict(ImportResult(name, error=str(refusal))))
     if not waiting and not refused:
         raise Refused("Choose at least one file.")
     title = f"Reading {waiting[0][0]}" if len(waiting) == 1 else f"Reading {len(waiting)} files"
@@ -100,13 +98,12 @@ def receive(access: Access, uploads: Iterable[UploadedFile], *, purpose: Purpose
 def take_uploads(
     access: Access, *, progress: Progress, waiting: list[list[str]], refused: list[dict[str, Any]], **options: Any
 ) -> dict[str, Any]:
-    access.require(Role.EDITOR)
     batch, gone, share = [], [], 0.0
     for name, kept in waiting:
         try:
             batch.append(fetch_upload(name, kept))
         except Refused as refusal:
-            gone.append(Arrival(name, error=str(refusal)))
+            gone.append(ImportResult(name, error=str(refusal)))
     if gone and not batch:
         raise Refused(gone[0].error if len(gone) == 1 else "The uploaded files are no longer kept. Upload them again.")
 

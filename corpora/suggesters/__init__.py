@@ -1,1 +1,1 @@
-"""One module per kind of suggestion, joining the database to the engine."""
+"""The suggesters, which join the services to the engine. `base` has their contract, and `running` runs them."""

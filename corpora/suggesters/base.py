@@ -1,91 +1,139 @@
-"""What a kind of suggestion has to provide."""
+"""What a suggester is given, and what it has to provide."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Mapping, Sequence
-from typing import Any
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import Any, NotRequired, TypedDict
 
-from django.db.models import QuerySet
 from django.utils.module_loading import import_string
 
-from corpora.errors import Refused
+from corpora.access import Access
 from corpora.models import Description, Document, Kind, Layer
-from corpora.suggesters.texts import load_texts
+from corpora.services.suggestions.catalogue import SUGGESTERS, method_of
+from corpora.services.suggestions.engine_texts import load_texts
+from corpora.services.suggestions.runs import Evidence, Found, Offer
 from models_engine.data import Evaluation, NotReady, Proposal, Text
-from models_engine.progress import Progress
+from models_engine.progress import Progress, no_progress
 
-Row = dict[str, Any]
+# By the documents' ids. One that is left out gets no suggestions.
+Batch = dict[int, Found]
+
+
+@dataclass(frozen=True)
+class Context:
+    access: Access
+    method: str = "default"
+    progress: Progress = no_progress
+    # For a suggester that runs on request: the corpus to borrow from, or the one document to look at.
+    source: int | None = None
+    document: int | None = None
+
+    @property
+    def layer(self) -> Layer:
+        return self.access.layer
+
+
+class Question(TypedDict):
+    """A loose passage."""
+
+    text: str
+    keyword: NotRequired[list[int]]
+
+
+class Choice(TypedDict, total=False):
+    label: str
+    uri: str
+    triple: list[str]
+    start: int
+    end: int
+    score: float
+
+
+class Answer(TypedDict, total=False):
+    candidates: list[Choice]
+    start: int
+    end: int
 
 
 class Suggester(ABC):
-    # The kind of annotation that an accepted suggestion becomes.
-    kind: Kind
-    # Dotted paths of the engine's `Model` classes, by method. There is always a "default".
-    methods: Mapping[str, str]
+    """It keeps no state: all that a call needs is in its context and its model."""
+
     # Whether a proposal over the whole text is one for the document rather than for a passage.
     whole_documents = False
+    # Whether it leaves out the descriptions that another suggester has in the queue already.
+    gives_way = False
 
     def __init__(self, name: str) -> None:
-        self.name = name
+        self.name, self.kind = name, SUGGESTERS[name].kind
 
     def model_class(self, method: str) -> Any:
-        if method not in self.methods:
-            raise Refused(f"“{method}” is not a method for {self.name}. Choose from {', '.join(self.methods)}.")
-        return import_string(self.methods[method])
+        return import_string(f"models_engine.{method_of(self.name, method).model}")
 
-    def texts(self, layer: Layer, documents: QuerySet[Document]) -> list[Text]:
-        return load_texts(layer, documents, self.kind)
-
-    def targets(self, layer: Layer, documents: QuerySet[Document]) -> list[Text]:
-        """The texts to make suggestions for."""
-        return self.texts(layer, documents)
+    def texts(self, context: Context, documents: Iterable[Document]) -> list[Text]:
+        return load_texts(context.layer, documents, self.kind)
 
     @abstractmethod
-    def fit(self, layer: Layer, method: str, progress: Progress) -> Any:
-        """A fitted `Model`, or `NotReady`."""
+    def fit(self, context: Context) -> Any:
+        """A model, or `NotReady`. That of a suggester which learns is an engine's `Model`, and is stored."""
 
-    def propose(
-        self, model: Any, method: str, documents: Sequence[Document], texts: Sequence[Text]
-    ) -> Iterator[tuple[str, bool, list[Row]]]:
-        """For each document: the method used, whether scores are calibrated, and the suggestions' columns."""
-        found = model.propose(texts) if model else [[] for _ in texts]
-        for text, proposals in zip(texts, found, strict=True):
-            yield method, bool(model and model.calibrated), [self.row(text, proposal) for proposal in proposals]
+    @abstractmethod
+    def propose(self, context: Context, model: Any, documents: Sequence[Document]) -> Batch: ...
 
-    def row(self, text: Text, proposal: Proposal) -> Row:
-        whole = self.whole_documents and (proposal.start, proposal.end) == (0, len(text.text))
-        evidence = {
-            "words": proposal.words,
-            "similar": [list(map(int, place)) for place in proposal.similar],
-            "runners_up": [[int(label), round(float(score), 3)] for label, score in proposal.runners_up],
-            "coverage": None if proposal.coverage is None else round(float(proposal.coverage), 3),
-        }
-        label = None if proposal.label is None else int(proposal.label)
+    def propose_untrained(self, context: Context, documents: Sequence[Document]) -> Batch:
+        """What can be offered while there is too little to learn from."""
+        return {}
+
+    def batch(self, context: Context, model: Any, texts: Sequence[Text]) -> Batch:
+        """The model's proposals as they are."""
         return {
-            "kind": self.kind.value,
-            "start": None if whole else int(proposal.start),
-            "end": None if whole else int(proposal.end),
-            "description_id": label if self.kind == Kind.SCD else None,
-            "dictionary_id": label if self.kind == Kind.DICTIONARY else None,
-            "score": round(float(proposal.score), 6),
-            "evidence": {name: value for name, value in evidence.items() if value not in (None, [])},
+            text.key: Found([self.offer(text, proposal) for proposal in proposals], context.method, model.calibrated)
+            for text, proposals in zip(texts, model.propose(texts), strict=True)
         }
 
-    def answer(self, layer: Layer, model: Any, questions: Sequence[Row]) -> list[Row]:
-        """Answers for loose passages, each of which has a "text"."""
-        rankings = model.rank([question["text"] for question in questions])
-        names = self.names(layer, {int(label) for ranking in rankings for label, _ in ranking})
+    def offer(self, text: Text, proposal: Proposal, *, whole_documents: bool = False) -> Offer:
+        evidence = Evidence()
+        if proposal.words:
+            evidence["words"] = proposal.words
+        if proposal.similar:
+            evidence["similar"] = [list(map(int, place)) for place in proposal.similar]
+        if proposal.runners_up:
+            evidence["runners_up"] = [(int(label), round(float(score), 3)) for label, score in proposal.runners_up]
+        if proposal.coverage is not None:
+            evidence["coverage"] = round(float(proposal.coverage), 3)
+        span, label = (int(proposal.start), int(proposal.end)), None if proposal.label is None else int(proposal.label)
+        return Offer(
+            None if (whole_documents or self.whole_documents) and span == (0, len(text.text)) else span,
+            round(float(proposal.score), 6),
+            description_id=label if self.kind == Kind.SCD else None,
+            dictionary_id=label if self.kind == Kind.DICTIONARY else None,
+            evidence=evidence,
+        )
+
+    def rank(self, model: Any, passages: Sequence[str]) -> Sequence[Sequence[tuple[int, float]]]:
+        return model.rank(passages)
+
+    def answer(self, context: Context, model: Any, questions: Sequence[Question]) -> list[Answer]:
+        rankings = self.rank(model, [question["text"] for question in questions])
+        names = self.names(context, {int(label) for ranking in rankings for label, _ in ranking})
         return [
-            {"candidates": [names[label] | {"score": round(float(s), 6)} for label, s in ranking if label in names]}
+            {"candidates": [{**names[pk], "score": round(float(score), 6)} for pk, score in ranking if pk in names]}
             for ranking in rankings
         ]
 
-    def names(self, layer: Layer, labels: set[int]) -> dict[int, Row]:
-        descriptions = Description.objects.filter(corpus=layer.corpus_id).in_bulk(labels)
-        return {
-            pk: {name: value for name in ("label", "uri", "triple") if (value := getattr(description, name))}
-            for pk, description in descriptions.items()
-        }
+    def names(self, context: Context, labels: set[int]) -> dict[int, Choice]:
+        names = {}
+        for pk, description in Description.objects.filter(corpus=context.access.corpus).in_bulk(labels).items():
+            names[pk] = Choice(label=description.label)
+            if description.uri:
+                names[pk]["uri"] = description.uri
+            if description.triple:
+                names[pk]["triple"] = description.triple
+        return names
 
-    def evaluate(self, layer: Layer, progress: Progress, *, thorough: bool = False) -> Evaluation:
+    def evaluate(self, context: Context, *, thorough: bool = False) -> Evaluation:
         """`thorough` adds the slow baselines."""
         raise NotReady("This kind of suggestion has no cross-validation.")
+
+
+def suggester(name: str) -> Suggester:
+    return import_string(f"corpora.suggesters.{SUGGESTERS[name].path}")(name)

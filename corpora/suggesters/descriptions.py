@@ -1,15 +1,13 @@
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from corpora.models import Annotation, Description, Document, Kind, Layer
-from corpora.services import descriptions
-from corpora.suggesters.base import Row, Suggester
-from corpora.suggesters.overlap import Offered
-from corpora.suggesters.texts import set_aside_commentary, with_sample
+from corpora.services.descriptions import descriptions
+from corpora.services.suggestions.engine_texts import set_aside_commentary, with_sample
+from corpora.suggesters.base import Batch, Context, Suggester
 from models_engine.data import Evaluation, NotReady, Text
-from models_engine.progress import Progress
 
 RECENT = 200
 
@@ -48,16 +46,11 @@ def _with_own_suggester(layer: Layer) -> set[int]:
 
 
 class Descriptions(Suggester):
-    kind = Kind.SCD
-    methods = {
-        "default": "models_engine.ranking.descriptions.DescriptionRanker",
-        "paper": "models_engine.ranking.published.PublishedDescriptionRanker",
-        "windows": "models_engine.refinements.WindowRanker",
-        "cluster": "models_engine.refinements.ClusterRanker",
-    }
+    gives_way = True
 
-    def _training(self, layer: Layer) -> tuple[list[Text], dict[int, str]]:
-        texts = self.texts(layer, with_sample(layer, self.kind)) if _known(layer).exists() else []
+    def _training(self, context: Context) -> tuple[list[Text], dict[int, str]]:
+        layer = context.layer
+        texts = self.texts(context, with_sample(layer, self.kind)) if _known(layer).exists() else []
         # Read second, and the labels narrowed to it, because people go on deciding while we load.
         wordings = dict(_known(layer).values_list("pk", "label"))
         for text in texts:
@@ -67,31 +60,28 @@ class Descriptions(Suggester):
             raise NotReady("Describe a passage or two: select its words, and press “Describe”.")
         return texts, wordings
 
-    def fit(self, layer: Layer, method: str, progress: Progress) -> Any:
-        training = self._training(layer)
-        return self.model_class(method).fit(*training, progress=progress)
+    def fit(self, context: Context) -> Any:
+        training = self._training(context)
+        return self.model_class(context.method).fit(*training, progress=context.progress)
 
-    def targets(self, layer: Layer, documents: QuerySet[Document]) -> list[Text]:
-        texts = self.texts(layer, documents)
+    def propose(self, context: Context, model: Any, documents: Sequence[Document]) -> Batch:
+        layer, texts = context.layer, self.texts(context, documents)
         if not _describes_commentary(layer):
             set_aside_commentary(layer, texts, accepted_too=True)
-        self.offered = Offered(layer, self.name, [text.key for text in texts])
-        self.for_documents, only_for_documents = _on_whole_documents(layer)
-        self.left_to_others = only_for_documents | _with_own_suggester(layer)
-        return texts
+        for_documents, only_for_documents = _on_whole_documents(layer)
+        left_to_others = only_for_documents | _with_own_suggester(layer)
+        batch = self.batch(context, model, texts)
+        for text in texts:
+            offers, whole = batch[text.key].offers, (0, len(text.text))
+            offers[:] = [
+                offer
+                for offer in offers
+                if offer.description_id not in left_to_others
+                and not (offer.span == whole and offer.description_id in for_documents)
+            ]
+        return batch
 
-    def propose(
-        self, model: Any, method: str, documents: Sequence[Document], texts: Sequence[Text]
-    ) -> Iterator[tuple[str, bool, list[Row]]]:
-        for text, (used, calibrated, rows) in zip(texts, super().propose(model, method, documents, texts), strict=True):
-            yield used, calibrated, self.offered.fresh(text.key, [row for row in rows if self._is_ours(text, row)])
-
-    def _is_ours(self, text: Text, row: Row) -> bool:
-        if (row["start"], row["end"]) == (0, len(text.text)) and row["description_id"] in self.for_documents:
-            return False
-        return row["description_id"] not in self.left_to_others
-
-    def evaluate(self, layer: Layer, progress: Progress, *, thorough: bool = False) -> Evaluation:
+    def evaluate(self, context: Context, *, thorough: bool = False) -> Evaluation:
         from models_engine.ranking.evaluation import evaluate_descriptions
 
-        return evaluate_descriptions(*self._training(layer), progress=progress)
+        return evaluate_descriptions(*self._training(context), progress=context.progress)

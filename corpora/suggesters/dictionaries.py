@@ -1,13 +1,11 @@
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import Any
 
-from django.db.models import QuerySet
-
-from corpora.models import Dictionary, Document, Kind, Layer
-from corpora.suggesters.base import Row, Suggester
-from corpora.suggesters.texts import set_aside_commentary, with_sample
+from corpora.models import Dictionary, Document
+from corpora.services.suggestions.catalogue import method_of
+from corpora.services.suggestions.engine_texts import set_aside_commentary, with_sample
+from corpora.suggesters.base import Batch, Choice, Context, Suggester
 from models_engine.data import Evaluation, NotReady, Text
-from models_engine.progress import Progress
 
 # Even the best dictionary is no use for a text in another language, which shares a few words with it by chance.
 LEAST_COVERAGE = 0.08
@@ -15,17 +13,12 @@ Words = dict[int, list[str]]
 
 
 class Dictionaries(Suggester):
-    kind = Kind.DICTIONARY
-    methods = {
-        "default": "models_engine.ranking.dictionaries.DictionaryRanker",
-        "paper": "models_engine.ranking.published.PublishedDictionaryRanker",
-    }
     whole_documents = True
 
-    def _training(self, layer: Layer) -> tuple[Words, Words, list[Text]]:
+    def _training(self, context: Context) -> tuple[Words, Words, list[Text]]:
         references: Words = {}
         headwords: Words = {}
-        for dictionary in Dictionary.objects.filter(corpus=layer.corpus_id):
+        for dictionary in Dictionary.objects.filter(corpus=context.access.corpus):
             references[dictionary.pk] = [
                 reference.document.version.text() if reference.document else reference.text
                 for reference in dictionary.references.filter(document__deleted=None).order_by("id")
@@ -33,31 +26,24 @@ class Dictionaries(Suggester):
             headwords[dictionary.pk] = list(dictionary.entries.values_list("headword", flat=True))
         if not references:
             raise NotReady("Add a dictionary, with a text from the period or field that it suits.")
-        return references, headwords, self.texts(layer, with_sample(layer, self.kind))
+        return references, headwords, self.texts(context, with_sample(context.layer, self.kind))
 
-    def fit(self, layer: Layer, method: str, progress: Progress) -> Any:
-        training = self._training(layer)
-        return self.model_class(method).fit(*training, progress=progress)
+    def fit(self, context: Context) -> Any:
+        training, options = self._training(context), method_of(self.name, context.method).options
+        return self.model_class(context.method).fit(*training, progress=context.progress, **options)
 
-    def targets(self, layer: Layer, documents: QuerySet[Document]) -> list[Text]:
-        texts = self.texts(layer, documents)
-        set_aside_commentary(layer, texts, accepted_too=False)
-        return texts
+    def propose(self, context: Context, model: Any, documents: Sequence[Document]) -> Batch:
+        texts = self.texts(context, documents)
+        set_aside_commentary(context.layer, texts, accepted_too=False)
+        batch = self.batch(context, model, texts)
+        for offers, *_ in batch.values():
+            offers[:] = [offer for offer in offers if offer.evidence.get("coverage", 1) >= LEAST_COVERAGE]
+        return batch
 
-    def propose(
-        self, model: Any, method: str, documents: Sequence[Document], texts: Sequence[Text]
-    ) -> Iterator[tuple[str, bool, list[Row]]]:
-        found = list(super().propose(model, method, documents, texts))
-        # One may have been deleted since the model was fitted.
-        present = set(Dictionary.objects.filter(corpus__documents__in=documents[:1]).values_list("pk", flat=True))
-        for used, calibrated, rows in found:
-            suited = (row for row in rows if row["evidence"].get("coverage", 1) >= LEAST_COVERAGE)
-            yield used, calibrated, [row for row in suited if row["dictionary_id"] in present]
+    def names(self, context: Context, labels: set[int]) -> dict[int, Choice]:
+        return {row.pk: {"label": row.name} for row in Dictionary.objects.filter(corpus=context.access.corpus)}
 
-    def names(self, layer: Layer, labels: set[int]) -> dict[int, Row]:
-        return {row.pk: {"label": row.name} for row in Dictionary.objects.filter(corpus=layer.corpus_id)}
+    def evaluate(self, context: Context, *, thorough: bool = False) -> Evaluation:
+        from models_engine.dictionaries.evaluation import evaluate_dictionaries
 
-    def evaluate(self, layer: Layer, progress: Progress, *, thorough: bool = False) -> Evaluation:
-        from models_engine.ranking.evaluation import evaluate_dictionaries
-
-        return evaluate_dictionaries(*self._training(layer), progress=progress)
+        return evaluate_dictionaries(*self._training(context), progress=context.progress)

@@ -1,16 +1,15 @@
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 from django.db.models import QuerySet
 
 from corpora.models import Annotation, Document, Kind, Layer
-from corpora.services.descriptions import is_concept
-from corpora.services.places import shorten
-from corpora.suggesters.base import Row, Suggester
-from corpora.suggesters.overlap import Offered
-from corpora.suggesters.texts import documents_of
+from corpora.services.descriptions.descriptions import is_concept
+from corpora.services.suggestions.runs import Found, Offer
+from corpora.suggesters.base import Batch, Context, Suggester
 from models_engine.data import Evaluation, NotReady, Proposal, Text
-from models_engine.progress import Progress
+from models_engine.text.shortening import shorten
 
 NAMED_SOURCES = 3
 
@@ -26,61 +25,44 @@ def parts_by_description(annotations: QuerySet[Annotation]) -> dict[int, tuple[s
 
 
 class Enrichment(Suggester):
-    kind = Kind.SCD
-    whole_documents = True
-    methods = {
-        "default": "models_engine.enrichment.default.Enricher",
-        "paper": "models_engine.enrichment.published.PublishedEnricher",
-    }
+    whole_documents = gives_way = True
 
-    def _training(self, layer: Layer) -> tuple[list[Text], dict[int, tuple[str, ...]]]:
-        notes = on_whole_documents(layer)
+    def _training(self, context: Context) -> tuple[list[Text], dict[int, tuple[str, ...]]]:
+        notes = on_whole_documents(context.layer)
         if not notes.exists():
             raise NotReady(
                 "Describe a document as a whole, with a label or a triple. Related ones are then offered it."
             )
-        texts = self.texts(layer, documents_of(layer).filter(pk__in=notes.values("document")))
+        texts = self.texts(context, context.access.documents().filter(pk__in=notes.values("document")))
         return texts, parts_by_description(notes)
 
-    def fit(self, layer: Layer, method: str, progress: Progress) -> Any:
-        training = self._training(layer)
-        return self.model_class(method).fit(*training, progress)
+    def fit(self, context: Context) -> Any:
+        training = self._training(context)
+        return self.model_class(context.method).fit(*training, context.progress)
 
-    def evaluate(self, layer: Layer, progress: Progress, *, thorough: bool = False) -> Evaluation:
-        training = self._training(layer)
+    def evaluate(self, context: Context, *, thorough: bool = False) -> Evaluation:
+        training = self._training(context)
         from models_engine.enrichment.evaluation import evaluate_enrichment
 
-        return evaluate_enrichment(*training, progress)
+        return evaluate_enrichment(*training, context.progress)
 
-    def targets(self, layer: Layer, documents: QuerySet[Document]) -> list[Text]:
-        texts = self.texts(layer, documents)
-        self.offered = Offered(layer, self.name, [text.key for text in texts])
-        self.titles = dict(documents_of(layer).values_list("pk", "title"))
-        return texts
+    def propose(self, context: Context, model: Any, documents: Sequence[Document]) -> Batch:
+        texts, titles = self.texts(context, documents), dict(context.access.documents().values_list("pk", "title"))
+        batch = {}
+        for text, proposals in zip(texts, model.propose(texts), strict=True):
+            offers = [offer for proposal in proposals if (offer := self._explained(text, proposal, titles))]
+            batch[text.key] = Found(offers, context.method, model.calibrated)
+        return batch
 
-    def propose(
-        self, model: Any, method: str, documents: Sequence[Document], texts: Sequence[Text]
-    ) -> Iterator[tuple[str, bool, list[Row]]]:
-        for text, (used, calibrated, rows) in zip(texts, super().propose(model, method, documents, texts), strict=True):
-            yield used, calibrated, self.offered.fresh(text.key, [row for row in rows if "similar" in row["evidence"]])
-
-    def row(self, text: Text, proposal: Proposal) -> Row:
+    def _explained(self, text: Text, proposal: Proposal, titles: dict[int, str]) -> Offer | None:
         # A source may have been deleted since the model was fitted.
-        sources = [place for place in proposal.similar if place.key in self.titles]
-        proposal.similar = sources[:NAMED_SOURCES]
-        row = super().row(text, proposal)
-        titles = ", ".join(f"“{shorten(self.titles[place.key], 60)}”" for place in proposal.similar)
-        row["evidence"]["reason"] = f"Noted on {titles}{' and others' if len(sources) > NAMED_SOURCES else ''}."
-        return row
+        if not (sources := [place for place in proposal.similar if place.key in titles]):
+            return None
+        offer = self.offer(text, replace(proposal, similar=sources[:NAMED_SOURCES]))
+        named = ", ".join(f"“{shorten(titles[place.key], 60)}”" for place in sources[:NAMED_SOURCES])
+        offer.evidence["reason"] = f"Noted on {named}{' and others' if len(sources) > NAMED_SOURCES else ''}."
+        return offer
 
-    def answer(self, layer: Layer, model: Any, questions: Sequence[Row]) -> list[Row]:
-        return super().answer(layer, _AsRanker(model), questions)
-
-
-class _AsRanker:
-    def __init__(self, model: Any) -> None:
-        self.model = model
-
-    def rank(self, passages: Sequence[str]) -> list[list[tuple[int, float]]]:
-        found = self.model.propose([Text(-1, passage) for passage in passages])
+    def rank(self, model: Any, passages: Sequence[str]) -> Sequence[Sequence[tuple[int, float]]]:
+        found = model.propose([Text(-1, passage) for passage in passages])
         return [[(each.label, each.score) for each in proposals[:5]] for proposals in found]

@@ -1,42 +1,42 @@
-from collections.abc import Iterator, Sequence
-from operator import itemgetter
+from collections.abc import Sequence
+from dataclasses import replace
+from operator import attrgetter
 from typing import Any
 
-from corpora.models import Document, Kind, Layer
-from corpora.suggesters.base import Row, Suggester
-from corpora.suggesters.texts import with_evidence
-from models_engine.data import Evaluation, NotReady, Text
+from corpora.models import Document
+from corpora.services.suggestions.engine_texts import with_evidence
+from corpora.services.suggestions.runs import Found, Offer
+from corpora.suggesters.base import Answer, Batch, Choice, Context, Question, Suggester
+from models_engine.data import Evaluation, NotReady, Proposal, Text
 from models_engine.passages import split_passages
-from models_engine.progress import Progress
 
 
 class Inline(Suggester):
-    kind = Kind.INLINE
-    methods = {"default": "models_engine.inline.tagger.Tagger", "paper": "models_engine.inline.published.WindowHmm"}
-
-    def _training(self, layer: Layer) -> list[Text]:
-        documents = with_evidence(layer, self.kind)
+    def _training(self, context: Context) -> list[Text]:
+        documents = with_evidence(context.layer, self.kind)
         if not documents.exists():
             raise NotReady("Mark two or three comments: select the words of each, and press “Commentary”.")
-        return self.texts(layer, documents)
+        return self.texts(context, documents)
 
-    def fit(self, layer: Layer, method: str, progress: Progress) -> Any:
-        texts = self._training(layer)
-        return self.model_class(method).fit(texts, progress=progress)
+    def fit(self, context: Context) -> Any:
+        texts = self._training(context)
+        return self.model_class(context.method).fit(texts, progress=context.progress)
 
-    def propose(
-        self, model: Any, method: str, documents: Sequence[Document], texts: Sequence[Text]
-    ) -> Iterator[tuple[str, bool, list[Row]]]:
-        aligned = {
-            text.key: rows
-            for document, text in zip(documents, texts, strict=True)
-            if method == "default" and (rows := self._align(document, text)) is not None
+    def propose(self, context: Context, model: Any, documents: Sequence[Document]) -> Batch:
+        aligned = self.propose_untrained(context, documents)
+        rest = [document for document in documents if document.pk not in aligned]
+        return aligned | (self.batch(context, model, self.texts(context, rest)) if rest else {})
+
+    def propose_untrained(self, context: Context, documents: Sequence[Document]) -> Batch:
+        """By comparing an edition with its base text."""
+        with_base = {each.pk: each for each in documents if each.base_id and context.method == "default"}
+        return {
+            text.key: Found(offers, "alignment")
+            for text in self.texts(context, with_base.values())
+            if (offers := self._align(with_base[text.key], text)) is not None
         }
-        learned = super().propose(model, method, documents, [text for text in texts if text.key not in aligned])
-        for text in texts:
-            yield ("alignment", False, aligned[text.key]) if text.key in aligned else next(learned)
 
-    def _align(self, document: Document, text: Text) -> list[Row] | None:
+    def _align(self, document: Document, text: Text) -> list[Offer] | None:
         if not document.base or document.base.deleted:
             return None
         from models_engine.inline.alignment import find_commentary
@@ -45,22 +45,22 @@ class Inline(Suggester):
             proposals = find_commentary(text, document.base.version.text())
         except NotReady:
             return None
-        reason = {"reason": f"These words are not in the base text, “{document.base}”."}
-        return [self.row(text, proposal) | {"evidence": reason} for proposal in proposals]
+        reason = f"These words are not in the base text, “{document.base}”."
+        return [replace(self.offer(text, proposal), evidence={"reason": reason}) for proposal in proposals]
 
-    def answer(self, layer: Layer, model: Any, questions: Sequence[Row]) -> list[Row]:
+    def answer(self, context: Context, model: Any, questions: Sequence[Question]) -> list[Answer]:
         texts = [Text(0, question["text"], passages=split_passages(question["text"])) for question in questions]
-        candidates = (
-            [
-                {"label": text.text[row["start"] : row["end"]]}
-                | {name: row[name] for name in ("start", "end", "score")}
-                for row in (self.row(text, proposal) for proposal in proposals)
-            ]
-            for text, proposals in zip(texts, model.propose(texts), strict=True)
-        )
-        return [{"candidates": sorted(found, key=itemgetter("score"), reverse=True)[:5]} for found in candidates]
+        best = (sorted(found, key=attrgetter("score"), reverse=True)[:5] for found in model.propose(texts))
+        return [
+            {"candidates": [_choice(text, each) for each in found]} for text, found in zip(texts, best, strict=True)
+        ]
 
-    def evaluate(self, layer: Layer, progress: Progress, *, thorough: bool = False) -> Evaluation:
+    def evaluate(self, context: Context, *, thorough: bool = False) -> Evaluation:
         from models_engine.inline.evaluation import evaluate
 
-        return evaluate(self._training(layer), skip_gram=thorough, progress=progress)
+        return evaluate(self._training(context), skip_gram=thorough, progress=context.progress)
+
+
+def _choice(text: Text, comment: Proposal) -> Choice:
+    start, end = int(comment.start), int(comment.end)
+    return Choice(label=text.text[start:end], start=start, end=end, score=round(float(comment.score), 6))

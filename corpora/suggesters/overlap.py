@@ -2,29 +2,24 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from typing import Any
 
 from corpora.models import Kind, Layer, Suggestion
-from corpora.services.settling import Said, Verdicts
+from corpora.services.suggestions.open_suggestions import BareClaim, Verdicts
+from corpora.services.suggestions.runs import Offer
 
 
 class Offered:
     """The descriptions that other suggesters are offering for some documents."""
 
     def __init__(self, layer: Layer, suggester: str, document_ids: Sequence[int]) -> None:
-        queued = Suggestion.objects.queued(layer).filter(kind=Kind.SCD, run__document__in=document_ids)
+        queued = Suggestion.objects.queued_in(layer, document_ids).filter(kind=Kind.SCD)
         said = defaultdict(list)
-        for document, *claim in queued.exclude(run__suggester=suggester).values_list(
+        for document, description, start, end in queued.exclude(run__suggester=suggester).values_list(
             "run__document", "description", "start", "end"
         ):
-            said[document].append(_said(*claim))
+            said[document].append(BareClaim(0, Kind.SCD, description, None, start, end))
         self.by_document = {document: Verdicts(claims, [], []) for document, claims in said.items()}
 
-    def fresh(self, document_id: int, rows: list[dict[str, Any]]) -> list[dict[str, Any]]:
-        if not (others := self.by_document.get(document_id)):
-            return rows
-        return [row for row in rows if others.leave_open(_said(row["description_id"], row["start"], row["end"]))]
-
-
-def _said(description: int | None, start: int | None, end: int | None) -> Said:
-    return Said(0, Kind.SCD, description, None, start, end)
+    def fresh(self, document_id: int, offers: list[Offer]) -> list[Offer]:
+        others = self.by_document.get(document_id)
+        return [offer for offer in offers if others.leave_open(offer.said(Kind.SCD))] if others else offers

@@ -3,14 +3,16 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from corpora.errors import Refused
-from corpora.models import Document, Kind, Layer, Page, Rejection, Version
-from corpora.services import fitting, keywords, subjects, vocabularies
-from corpora.suggesters.base import Row, Suggester
-from corpora.suggesters.texts import documents_of
+from corpora.models import Document, Layer, Page, Rejection, Version
+from corpora.services.suggestions.engine_texts import documents_of
+from corpora.services.suggestions.runs import Found, Offer
+from corpora.services.texts.languages import main_language
+from corpora.services.vocabularies import keywords, subjects
+from corpora.suggesters import model_cache
+from corpora.suggesters.base import Answer, Batch, Context, Question, Suggester
 from models_engine.data import Evaluation, NotReady, Text
-from models_engine.pipelines import has_pipeline
-from models_engine.progress import Progress
-from models_engine.spans import Span, overlap
+from models_engine.text.pipelines import has_pipeline
+from models_engine.text.spans import Span, overlap
 from models_engine.windows.contexts import REACH_IN_CHARACTERS
 
 # The classes of words are learned from the first so many pages of the corpus.
@@ -18,18 +20,13 @@ BACKGROUND_PAGES = 600
 _PARSING = ("naive", "dependency")
 
 
-class Windows(Suggester):
-    kind = Kind.SCD
-    methods = dict.fromkeys(
-        ("default", "paper", "fixed", "punctuation", *_PARSING, "forest", "boosted", "gaussian", "edges"),
-        "models_engine.windows.model.WindowModel",
-    )
-
-    def fit(self, layer: Layer, method: str, progress: Progress) -> Any:
+class KeywordWindows(Suggester):
+    def fit(self, context: Context) -> Any:
+        layer, method, progress = context.layer, context.method, context.progress
         rows = list(keywords.classes_of(layer.corpus_id).values_list("description", "keywords", "inflected"))
         if not rows and not keywords.windows_of(layer).exists():
             raise NotReady("Define a class of keywords on the page “Keywords”.")
-        if method in _PARSING and not has_pipeline(language := vocabularies.main_language(layer.corpus)):
+        if method in _PARSING and not has_pipeline(language := main_language(layer.corpus)):
             raise NotReady(f"This method needs a spaCy pipeline for the texts’ language ({language or 'not stated'}).")
         from models_engine.windows.keywords import KeywordClass
         from models_engine.windows.model import Judged
@@ -37,22 +34,20 @@ class Windows(Suggester):
         judged = [Judged(*row) for row in _judged(layer)]
         pages = Page.objects.filter(version__in=documents_of(layer).values("version")).order_by("id")
         background = "\n".join(pages.values_list("text", flat=True)[:BACKGROUND_PAGES]) if judged else ""
-        earlier = fitting.latest(layer, self)
+        earlier = model_cache.latest(layer, self)
         classes = [KeywordClass(*row) for row in rows]
         return self.model_class(method).fit(classes, judged, background, method, earlier and earlier.model, progress)
 
-    def propose(
-        self, model: Any, method: str, documents: Sequence[Document], texts: Sequence[Text]
-    ) -> Iterator[tuple[str, bool, list[Row]]]:
-        if not model or not documents:
-            yield from super().propose(None, method, documents, texts)
-            return
-        names = subjects.names_for(documents[0].corpus_id, [each.label for each in model.classes], ())
-        for text, proposals in zip(texts, model.propose(texts), strict=True):
-            yield method, False, [self._explained(text, proposal, names) for proposal in proposals]
+    def propose(self, context: Context, model: Any, documents: Sequence[Document]) -> Batch:
+        texts = self.texts(context, documents)
+        names = subjects.names_for(context.access.corpus.pk, [each.label for each in model.classes], ())
+        return {
+            text.key: Found([self._explained(text, proposal, names) for proposal in proposals], context.method)
+            for text, proposals in zip(texts, model.propose(texts), strict=True)
+        }
 
-    def _explained(self, text: Text, proposal: Any, names: dict[int, str]) -> Row:
-        row, hit = self.row(text, proposal), " ".join(text.text[slice(*proposal.keyword)].split())
+    def _explained(self, text: Text, proposal: Any, names: dict[int, str]) -> Offer:
+        offer, hit = self.offer(text, proposal), " ".join(text.text[slice(*proposal.keyword)].split())
         is_plain = hit.casefold() == proposal.wording.casefold()
         reason = (
             f"Around the keyword “{hit}”." if is_plain else f"Around “{hit}”, for the keyword “{proposal.wording}”."
@@ -60,22 +55,23 @@ class Windows(Suggester):
         if proposal.rivals:
             others = " and ".join(f"“{names.get(pk, '…')}”" for pk in proposal.rivals)
             reason += f" It also belongs to {others}; the words around it decided."
-        row["evidence"] |= {"reason": reason, "keyword": proposal.wording}
-        return row | {"keyword": list(proposal.keyword)}
+        offer.evidence.update({"reason": reason, "keyword": proposal.wording})
+        offer.keyword = list(proposal.keyword)
+        return offer
 
-    def answer(self, layer: Layer, model: Any, questions: Sequence[Row]) -> list[Row]:
-        language = vocabularies.main_language(layer.corpus)
+    def answer(self, context: Context, model: Any, questions: Sequence[Question]) -> list[Answer]:
+        language = main_language(context.access.corpus)
         contexts = [model.context(q["text"], _keyword(q, n), language) for n, q in enumerate(questions, 1)]
         return [{"start": start, "end": end} for start, end in model.windows(contexts)]
 
-    def evaluate(self, layer: Layer, progress: Progress, *, thorough: bool = False) -> Evaluation:
-        fitted = fitting.current(layer, self)
+    def evaluate(self, context: Context, *, thorough: bool = False) -> Evaluation:
+        fitted = model_cache.current(context, self)
         if not fitted.model:
             raise NotReady(fitted.advice)
-        return fitted.model.evaluate(progress)
+        return fitted.model.evaluate(context.progress)
 
 
-def _keyword(question: Row, number: int) -> Span:
+def _keyword(question: Question, number: int) -> Span:
     match question.get("keyword"):
         case [int(start), int(end)] if (
             0 <= start < end <= len(question["text"]) and question["text"][start:end].strip()

@@ -6,15 +6,15 @@ from typing import Self
 
 import numpy as np
 
-from models_engine.calibration import logit, sigmoid
-from models_engine.data import Proposal, Ranked, Text
+from models_engine.data import Proposal, Ranked, Text, main_language
 from models_engine.enrichment.mentions import Mentions
+from models_engine.learning.calibration import logit, sigmoid
+from models_engine.learning.examples import spread
+from models_engine.learning.matrices import column_counts, keep_where
+from models_engine.learning.terms import Tokenized
 from models_engine.progress import Progress, no_progress, part_of
 from models_engine.ranking.descriptions import DescriptionRanker
-from models_engine.ranking.examples import main_language, spread
-from models_engine.ranking.matrices import column_counts, keep_where
-from models_engine.ranking.terms import Tokens
-from models_engine.ranking.training import Training
+from models_engine.ranking.training import TrainingSet
 
 # Alg. 9's weighting factor, here on how often each corpus names a description.
 WEIGHTING_FACTOR = 0.05
@@ -25,7 +25,7 @@ DEPTH = 10
 STRETCHES = 2
 
 
-class _FarTraining(Training):
+class _FarTraining(TrainingSet):
     """A held-out document usually has neighbours much like it, so similar passages earn a trust that they do not
     deserve in another corpus. Holding out long stretches shows which evidence still holds far from home."""
 
@@ -88,5 +88,5 @@ class AdaptedRanker:
 def _naming_rates(mentions: Mentions, texts: Sequence[Text]) -> np.ndarray:
     """For each description, the smoothed share of passages that have much of its wording."""
     places = spread([(text, span) for text in texts for span in text.passages], SAMPLE)
-    covered = mentions.covered(Tokens.of(text.text[start:end] for text, (start, end) in places))
+    covered = mentions.covered(Tokenized.of(text.text[start:end] for text, (start, end) in places))
     return column_counts(keep_where(covered, covered.data > NAMED))[mentions.parts[:, 0]] / max(len(places), 1) + RARE

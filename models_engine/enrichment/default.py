@@ -7,14 +7,13 @@ from typing import NamedTuple, Self
 import numpy as np
 from scipy import sparse
 
-from models_engine.calibration import can_calibrate, sigmoid
-from models_engine.data import Proposal, Text
+from models_engine.data import Proposal, Text, main_language
 from models_engine.enrichment.mentions import Mentions
 from models_engine.enrichment.notes import Notes, Parts, columns_in, described, on_whole
-from models_engine.progress import Progress, no_progress
-from models_engine.ranking.combiner import Combiner
-from models_engine.ranking.examples import main_language, spread
-from models_engine.ranking.matrices import (
+from models_engine.learning.calibration import can_calibrate, sigmoid
+from models_engine.learning.combiner import Combiner
+from models_engine.learning.examples import spread
+from models_engine.learning.matrices import (
     column_counts,
     keep_largest,
     keep_where,
@@ -25,8 +24,9 @@ from models_engine.ranking.matrices import (
     scale_rows,
     with_values,
 )
-from models_engine.ranking.terms import Tokens, Vocabulary
-from models_engine.storage import Stored
+from models_engine.learning.storage import Stored
+from models_engine.learning.terms import TermIndex, Tokenized
+from models_engine.progress import Progress, no_progress
 
 NEIGHBOURS = 15
 CANDIDATES = 60
@@ -72,7 +72,7 @@ class _Candidates(NamedTuple):
 class Enricher(Stored):
     notes: Notes
     mentions: Mentions
-    words: Vocabulary
+    words: TermIndex
     # (words, documents)
     index: sparse.csr_array
     # (documents, descriptions): where a description is named, and somebody has settled whether it applies.
@@ -88,9 +88,9 @@ class Enricher(Stored):
         named = []
         for start in range(0, len(texts), BATCH):
             progress(0.4 * start / len(texts))
-            named.append(mentions.named(mentions.covered(Tokens.of(t.text for t in texts[start : start + BATCH]))))
-        tokens = Tokens.of(text.text for text in texts)
-        words = Vocabulary.fit(tokens.stems(language), column_counts(tokens.counts) * tokens.is_word, len(texts))
+            named.append(mentions.named(mentions.covered(Tokenized.of(t.text for t in texts[start : start + BATCH]))))
+        tokens = Tokenized.of(text.text for text in texts)
+        words = TermIndex.fit(tokens.stems(language), column_counts(tokens.counts) * tokens.is_word, len(texts))
         index = _vectors(words, tokens, language).T.tocsr()
         trials = sparse.vstack(named, format="csr")
         settled = _settled(texts, notes, row_numbers(trials), trials.indices)
@@ -107,13 +107,13 @@ class Enricher(Stored):
         judged = spread([text for text in texts if text.complete or text.rejected_labels], MOST_HELD_OUT)
         if len(judged) < FEWEST_JUDGED:
             return
-        chance, features, right = np.random.default_rng(0), [], []
+        rng, features, right = np.random.default_rng(0), [], []
         for first in range(0, len(judged), BATCH):
             progress(0.5 + 0.5 * first / len(judged))
             batch = judged[first : first + BATCH]
             true = on_whole(batch, self.notes.labels)
-            shares = chance.uniform(-0.1, 0.5, len(batch))
-            found = self._candidates(batch, keep_where(true, chance.random(true.nnz) < shares[row_numbers(true)]))
+            shares = rng.uniform(-0.1, 0.5, len(batch))
+            found = self._candidates(batch, keep_where(true, rng.random(true.nnz) < shares[row_numbers(true)]))
             settled = _settled(batch, self.notes, found.rows, found.columns)
             features.append(found.features[settled])
             right.append(lookup(true, found.rows, found.columns)[settled] > 0)
@@ -143,7 +143,7 @@ class Enricher(Stored):
 
     def _candidates(self, texts: Sequence[Text], known: sparse.csr_array) -> _Candidates:
         """Descriptions of the nearest documents, and those that a text names. No text is evidence for itself."""
-        notes, own_rows, tokens = self.notes, self.notes.rows_of(texts), Tokens.of(text.text for text in texts)
+        notes, own_rows, tokens = self.notes, self.notes.rows_of(texts), Tokenized.of(text.text for text in texts)
         similarities = _vectors(self.words, tokens, self.mentions.language) @ self.index
         similarities = keep_where(similarities, similarities.indices != own_rows[row_numbers(similarities)])
         near, covered = keep_largest(similarities, NEIGHBOURS), self.mentions.covered(tokens)
@@ -198,7 +198,7 @@ class Enricher(Stored):
         }
 
 
-def _vectors(words: Vocabulary, tokens: Tokens, language: str) -> sparse.csr_array:
+def _vectors(words: TermIndex, tokens: Tokenized, language: str) -> sparse.csr_array:
     kept = tokens.is_word[tokens.numbers]
     columns = words.find(tokens.stems(language))[tokens.numbers[kept]]
     return keep_largest(words.tf_idf(tokens.rows[kept], columns, tokens.passages), WORDS_PER_DOCUMENT)

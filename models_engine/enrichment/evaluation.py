@@ -3,17 +3,15 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
-import numpy as np
-
-from models_engine.calibration import expected_calibration_error
 from models_engine.data import Evaluation, Labelled, NotReady, Quality, Text
 from models_engine.enrichment.default import FEWEST_JUDGED, Enricher
 from models_engine.enrichment.notes import Parts, described
-from models_engine.enrichment.published import PublishedEnricher
+from models_engine.enrichment.paper import PaperEnricher
+from models_engine.learning.calibration import expected_calibration_error
+from models_engine.learning.examples import spread
 from models_engine.progress import Progress, no_progress, part_of
-from models_engine.ranking.examples import spread
 
-METHODS = {"Default": Enricher, "Published (Alg. 5)": PublishedEnricher}
+METHODS = {"Default": Enricher, "Published (Alg. 5)": PaperEnricher}
 FOLDS = 3
 MOST_JUDGED = 600
 # The queue's usual threshold.
@@ -52,5 +50,4 @@ def evaluate_enrichment(
 
 def _quality(method: str, found: Sequence[tuple[float, bool, bool]], hidden: int) -> Quality:
     queued = [right for score, calibrated, right in found if score >= LEAST_CHANCE or not calibrated]
-    right = int(np.sum(queued))
-    return Quality(method, right / max(len(queued), 1), right / hidden, 2 * right / (len(queued) + hidden))
+    return Quality.of(method, sum(queued), len(queued), hidden)

@@ -9,8 +9,9 @@ import numpy as np
 from scipy import sparse
 
 from models_engine.enrichment.notes import Parts
-from models_engine.ranking.matrices import keep_where, presence, scale_rows
-from models_engine.ranking.terms import Tokens, Vocabulary, count_matrix
+from models_engine.learning.matrices import count_matrix, keep_where, presence, scale_rows
+from models_engine.learning.terms import TermIndex, Tokenized
+from models_engine.learning.tf_idf import tf_idf
 
 # Short of 1, for rounding.
 WHOLE = 0.999
@@ -19,7 +20,7 @@ WHOLE = 0.999
 @dataclass
 class Mentions:
     language: str
-    terms: Vocabulary
+    terms: TermIndex
     # (terms, names): each term's share of a name. Its terms are its stems and its pairs of neighbouring words.
     shares: sparse.csr_array
     # (descriptions, 3): the number of its first name, of its last name and of its predicate. A label is both names.
@@ -37,9 +38,9 @@ class Mentions:
             )
             for wording in wordings
         ]
-        rows, hashes = _terms(Tokens.of(names), language)
-        terms = Vocabulary.fit(hashes, None, len(names))
-        weights = terms.weigh(presence(terms.count(rows, hashes, len(names))))
+        rows, hashes = _terms(Tokenized.of(names), language)
+        terms = TermIndex.fit(hashes, None, len(names))
+        weights = tf_idf(presence(terms.count(rows, hashes, len(names))), terms.weights)
         shares = scale_rows(weights, 1 / np.maximum(weights.sum(axis=1), 1e-9)).T.tocsr()
         return cls(language, terms, shares, np.array(parts, np.int32))
 
@@ -49,7 +50,7 @@ class Mentions:
         shape = (self.shares.shape[1], len(self.parts))
         return [count_matrix(self.parts[:, end], np.arange(len(self.parts)), shape) for end in (0, 1)]
 
-    def covered(self, tokens: Tokens) -> sparse.csr_array:
+    def covered(self, tokens: Tokenized) -> sparse.csr_array:
         """(texts, names): how much of each name a text has, from 0 to 1."""
         return presence(self.terms.count(*_terms(tokens, self.language), tokens.passages)) @ self.shares
 
@@ -63,6 +64,6 @@ class Mentions:
         return presence(descriptions @ (self._ends[0] + self._ends[1]).T)
 
 
-def _terms(tokens: Tokens, language: str) -> tuple[np.ndarray, np.ndarray]:
+def _terms(tokens: Tokenized, language: str) -> tuple[np.ndarray, np.ndarray]:
     pair_rows, pairs = tokens.pairs()
     return np.concatenate([tokens.rows, pair_rows]), np.concatenate([tokens.stems(language)[tokens.numbers], pairs])

@@ -9,9 +9,9 @@ import numpy as np
 from scipy import sparse
 
 from models_engine.data import Labelled, NotReady, Place, Text
-from models_engine.ranking.matrices import batches, unit_rows
-from models_engine.ranking.reading import label_matrix
-from models_engine.tokens import words
+from models_engine.learning.matrices import batches, unit_rows
+from models_engine.learning.reading import label_matrix
+from models_engine.text.tokens import words
 
 # A label alone, or a subject, a predicate and an object.
 Parts = tuple[str, ...]

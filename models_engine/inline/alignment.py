@@ -6,13 +6,13 @@ settles the boundaries, which pins cannot do because commentary quotes its lemma
 
 import numpy as np
 
-from models_engine.alignment import longest_rising
 from models_engine.data import NotReady, Proposal, Text
 from models_engine.inline.band import align
 from models_engine.inline.edges import character_spans, runs_of
 from models_engine.inline.spelling import SPACE, Spelling
 from models_engine.inline.stream import HEADING, UNKNOWN, Stream, read_whole
-from models_engine.inline.tallies import mix
+from models_engine.text.alignment import longest_rising
+from models_engine.text.hashing import mix
 
 PHRASE_SIZES = (1, 2, 3, 6)
 # A phrase pins if it stands once in the base and at most so often in the edition.

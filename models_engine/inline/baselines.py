@@ -11,11 +11,11 @@ import numpy as np
 
 from models_engine.data import Proposal, Text
 from models_engine.inline.edges import propose_runs
-from models_engine.inline.published import Windows, slide_over
+from models_engine.inline.paper import Similarities, slide_over
 from models_engine.inline.sampling import read_decided
 from models_engine.inline.spelling import SENTENCE, Spelling
 from models_engine.inline.stream import BASE, COMMENT, Stream, read_whole
-from models_engine.tokens import fold
+from models_engine.text.tokens import fold
 
 Finder = Callable[[Text], list[Proposal]]
 LONGEST_SENTENCE = 40
@@ -42,7 +42,7 @@ def by_word(texts: Sequence[Text]) -> Finder:
 
 def by_threshold(texts: Sequence[Text]) -> Finder:
     """Commentary is where a window's similarity is below the threshold that sorts most training words rightly."""
-    windows = Windows.learn(texts)
+    windows = Similarities.learn(texts)
     candidates = np.quantile(windows.similarities, np.linspace(0.02, 0.98, 49))
     threshold = max(candidates, key=lambda value: ((windows.similarities < value) == windows.sides).sum())
 

@@ -7,7 +7,7 @@ import numpy as np
 from models_engine.inline.chain import likely_spans, turn_chances
 from models_engine.inline.features import Features
 from models_engine.inline.gaps import open_gaps
-from models_engine.inline.scorer import Found, Scored, Scorer, held_together, steps_for
+from models_engine.inline.scorer import Found, Scored, Scorer, blocks_of, training_steps
 from models_engine.inline.spelling import Spelling
 from models_engine.inline.stream import BASE, COMMENT, SIDES, STAY_COMMENT, UNKNOWN, Stream, turns_between
 from models_engine.inline.tallies import Tallies
@@ -59,14 +59,14 @@ def _adapt(scorer: Scorer, taught: Stream, stream: Stream) -> tuple[Scorer, Scor
     taught_gaps = open_gaps(taught, Spelling(taught), scorer.is_open)
     gaps = np.r_[taught_gaps, scored.gaps + size]
     turns = np.r_[taught.turn[taught_gaps], np.full(len(scored.gaps), UNKNOWN)]
-    blocks = np.r_[held_together(taught), size + np.arange(len(stream)) // min(GUESSED_BLOCK, len(stream) // 8 + 1)]
+    blocks = np.r_[blocks_of(taught), size + np.arange(len(stream)) // min(GUESSED_BLOCK, len(stream) // 8 + 1)]
     for left in reversed(range(ROUNDS)):
         sides = _guess(stream, scored)
         guessed = replace(both, side=np.r_[taught.side, sides], turn=np.r_[taught.turn, turns_between(sides)])
         features = Features(guessed, spelling, gaps, Tallies(), blocks)
         scorer, inputs = Scorer.prepare(features, turns, scorer.is_open)
         for _ in range(1 if left else LAST_ROUND_MEMBERS):
-            scorer.add_member(inputs[: len(taught_gaps)], turns[: len(taught_gaps)], steps_for(turns))
+            scorer.add_member(inputs[: len(taught_gaps)], turns[: len(taught_gaps)], training_steps(turns))
         scored = scored._replace(scores=scorer.scores(inputs[len(taught_gaps) :]), leans=features.lean[size:])
     return scorer, scored
 

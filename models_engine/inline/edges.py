@@ -7,7 +7,7 @@ import regex
 
 from models_engine.data import Proposal, Text
 from models_engine.inline.stream import UNKNOWN, Stream
-from models_engine.spans import Span, merge, trim
+from models_engine.text.spans import Span, merge, trim
 
 # What leads into the next word: all on its line, or what touches it after a space along with loose opening marks.
 _LEADING = regex.compile(r"(?r)(?:\n[^\n]*|(?:\s+[\p{Ps}«‹§¶&]+)*\s+\S*|[\p{Ps}\p{Pi}]*)\Z")

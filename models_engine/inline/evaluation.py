@@ -6,15 +6,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from models_engine.calibration import expected_calibration_error
 from models_engine.data import Evaluation, Model, NotReady, Proposal, Quality, Text
 from models_engine.inline import baselines
-from models_engine.inline.published import WindowHmm
+from models_engine.inline.paper import WindowHmm
 from models_engine.inline.sampling import CONTEXT, decided_excerpts
 from models_engine.inline.stream import UNKNOWN, read, word_ranges
 from models_engine.inline.tagger import WORTHWHILE, Tagger
+from models_engine.learning.calibration import expected_calibration_error
 from models_engine.progress import Progress, no_progress
-from models_engine.spans import Span, merge, subtract
+from models_engine.text.spans import Span, merge, subtract
 
 DEFAULT = "Glossator's default method"
 PUBLISHED = "Published method (hidden Markov model over sliding windows)"
@@ -158,6 +158,4 @@ class _Result:
                 self.right.append((start, end) in marked)
 
     def quality(self, method: str) -> Quality:
-        hits, offered = sum(self.right), len(self.right)
-        wanted = max(self.wanted, 1)
-        return Quality(method, hits / max(offered, 1), hits / wanted, 2 * hits / (offered + wanted))
+        return Quality.of(method, sum(self.right), len(self.right), self.wanted)

@@ -6,7 +6,8 @@ import numpy as np
 
 from models_engine.inline.spelling import CLAUSE, LINE, SENTENCE, TITLE, Spelling
 from models_engine.inline.stream import EMPHASIS, HEADING, OPEN, SIDES, SPLIT, Stream
-from models_engine.inline.tallies import Grouped, Lesson, Tallies, group, log_ratios, mix
+from models_engine.inline.tallies import Grouped, Outcomes, Tallies, group, log_ratios
+from models_engine.text.hashing import mix
 
 # Distances in words: beyond which all are alike, and within which a repetition counts as an echo.
 FAR = 400
@@ -33,10 +34,10 @@ class Features:
         self.size = len(stream)
         self.sides = self.turns = None
         if blocks is not None:
-            self.sides = Lesson(stream.side, blocks)
-            self.turns = Lesson(np.where(stream.turn == SPLIT, OPEN, stream.turn), blocks).at(gaps)
-            for name, lesson, outcomes in (("sides", self.sides, 2), ("turns", self.turns, 4)):
-                counts = np.bincount(lesson.outcome + 1, minlength=outcomes + 1)[1:] + 1
+            self.sides = Outcomes(stream.side, blocks)
+            self.turns = Outcomes(np.where(stream.turn == SPLIT, OPEN, stream.turn), blocks).at(gaps)
+            for name, seen, outcomes in (("sides", self.sides, 2), ("turns", self.turns, 4)):
+                counts = np.bincount(seen.outcome + 1, minlength=outcomes + 1)[1:] + 1
                 tallies.arrays[f"tally.{name}"] = counts.astype(np.float32)
         self.pauses = {level: self._pauses(spelling.pause >= level) for level in (CLAUSE, SENTENCE, LINE)}
         self._weigh_words()
@@ -66,8 +67,8 @@ class Features:
 
     def _lean(self, name: str, grouped: Grouped, owner: np.ndarray | None = None) -> tuple[np.ndarray, np.ndarray]:
         """The log-odds that each pattern adds for commentary, and its frequency."""
-        lesson = self.sides if self.sides is None or owner is None else self.sides.at(owner)
-        counts = self.tallies.counts(name, grouped, 2, lesson)
+        seen = self.sides if self.sides is None or owner is None else self.sides.at(owner)
+        counts = self.tallies.counts(name, grouped, 2, seen)
         totals = self.tallies.arrays["tally.sides"]
         base, comment = counts * (totals.sum() / totals)[:, None] + SIDE_DOUBT
         return np.log(comment / base), counts.sum(axis=0)

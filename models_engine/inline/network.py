@@ -7,6 +7,7 @@ import numpy as np
 from models_engine.data import Arrays
 from models_engine.inline.chain import turn_chances
 from models_engine.inline.stream import TURNS
+from models_engine.learning.solvers import Adam
 
 WIDTH = 48
 # How many gaps to either side each layer looks.
@@ -76,37 +77,35 @@ class Network:
 
     def train(self, inputs: np.ndarray, prior: np.ndarray, turns: np.ndarray, steps: int, seed: int) -> None:
         """AdamW on the chain's likelihood. Gaps with a negative turn teach nothing."""
-        random = np.random.default_rng(seed)
+        rng = np.random.default_rng(seed)
         for name, weight in self.weights.items():
             if name == "first" or name.startswith("layer"):
-                weight[:] = random.normal(0, 0.7 * len(weight) ** -0.5, weight.shape)
-        slope, mean, square = np.zeros((3, len(self.vector)), np.float32)
+                weight[:] = rng.normal(0, 0.7 * len(weight) ** -0.5, weight.shape)
+        slope, adam = np.zeros_like(self.vector), Adam(self.vector, 1e-3)
         slopes = self._views(slope)
         # The shorter the training, the more is left to the linear part, which needs fewer examples.
         rates = np.full_like(self.vector, RATE)
         self._views(rates)["direct"] *= DIRECT_STEPS / steps
-        keeps = (random.random((2 * BATCH, WIDTH)) > DROPOUT) / np.float32(1 - DROPOUT)
-        for step, places in zip(range(1, steps + 1), _batches(turns, random), strict=False):
+        keeps = (rng.random((2 * BATCH, WIDTH)) > DROPOUT) / np.float32(1 - DROPOUT)
+        for step, places in zip(range(1, steps + 1), _batches(turns, rng), strict=False):
             batch, truth = inputs[places], turns[places]
             trace: list[np.ndarray] = []
             # Each run is a chain of its own.
             known = truth >= 0
             known[::RUN] = False
-            keep = keeps[random.integers(BATCH) :][: len(places)]
+            keep = keeps[rng.integers(BATCH) :][: len(places)]
             error = turn_chances((self.scores(batch, trace, keep) + prior) * known)
             error[truth, np.arange(len(truth))] -= 1
             self._backward(batch, trace, (error * known).T.astype(np.float32), slopes)
-            mean += 0.1 * (slope - mean)
-            square += max(0.02, 1 / step) * (slope * slope - square)
             rate = rates * min(1, 1.5 * (1 - step / (steps + 1)))
             self.vector *= 1 - rate * DECAY
-            self.vector -= rate * mean / (np.sqrt(square) + 1e-3)
+            adam.step(slope, rate, max(0.02, 1 / step))
 
 
-def _batches(turns: np.ndarray, random: np.random.Generator) -> Iterator[np.ndarray]:
+def _batches(turns: np.ndarray, rng: np.random.Generator) -> Iterator[np.ndarray]:
     """Runs of gaps that teach something, cut anew in each pass."""
     known = np.flatnonzero(turns >= 0)
     while True:
-        starts = random.permutation(np.unique((known + (shift := random.integers(RUN))) // RUN)) * RUN - shift
+        starts = rng.permutation(np.unique((known + (shift := rng.integers(RUN))) // RUN)) * RUN - shift
         for batch in np.array_split(starts, -(-len(starts) * RUN // BATCH)):
             yield (batch[:, None] + np.arange(RUN)).ravel() % len(turns)

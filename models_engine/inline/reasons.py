@@ -6,6 +6,7 @@ import numpy as np
 
 from models_engine.data import Place
 from models_engine.inline.stream import Stream
+from models_engine.learning.tf_idf import idf
 
 TELLING_WORDS = 5
 SIMILAR = 3
@@ -56,7 +57,7 @@ class Precedents(NamedTuple):
         order = np.argsort(form[words])
         forms, comments = form[words[order]], comments[order]
         _, frequency = np.unique(forms, return_counts=True)
-        rarity = np.repeat(np.log1p(len(ranges) / frequency), frequency)
+        rarity = np.repeat(idf(frequency, len(ranges)), frequency)
         weights = rarity**2 / np.sqrt(np.bincount(comments, rarity**2))[comments]
         kept = np.repeat(frequency <= COMMONEST, frequency)
         return cls(places, forms[kept], comments[kept], weights[kept].astype(np.float32))

@@ -9,8 +9,8 @@ import numpy as np
 
 from models_engine.data import NotReady, Text
 from models_engine.inline.stream import BASE, OPEN, SPLIT, Stream, read, refusals, word_ranges
-from models_engine.spans import Span, merge, subtract
-from models_engine.tokens import WORD
+from models_engine.text.spans import Span, merge, subtract
+from models_engine.text.tokens import WORD
 
 MOST_WORDS = 220_000
 LONGEST_EXCERPT = 20_000

@@ -8,8 +8,8 @@ import numpy as np
 import regex
 
 from models_engine.inline.stream import STOP, Stream
-from models_engine.inline.tallies import mix
-from models_engine.tokens import fold
+from models_engine.text.hashing import mix
+from models_engine.text.tokens import fold
 
 # How strongly a gap parts the words around it.
 SPACE, CLAUSE, SENTENCE, LINE = range(4)

@@ -9,9 +9,9 @@ import numpy as np
 import regex
 
 from models_engine.data import Arrays, Text
-from models_engine.spans import Span, merge, subtract
-from models_engine.storage import pack_strings, unpack_strings
-from models_engine.tokens import WORD
+from models_engine.learning.storage import pack_strings, unpack_strings
+from models_engine.text.spans import Span, merge, subtract
+from models_engine.text.tokens import WORD
 
 # Which side a word is on.
 UNKNOWN, BASE, COMMENT = -1, 0, 1

@@ -7,7 +7,6 @@ from typing import Self
 import numpy as np
 from threadpoolctl import threadpool_limits
 
-from models_engine.calibration import FEWEST_EXAMPLES, Calibration, logit
 from models_engine.data import Arrays, Proposal, Text
 from models_engine.inline.chain import best_disjoint
 from models_engine.inline.decoding import find
@@ -17,8 +16,9 @@ from models_engine.inline.sampling import accepted_comments, read_decided
 from models_engine.inline.scorer import Found, Scorer
 from models_engine.inline.spelling import SPACE, Spelling
 from models_engine.inline.stream import Stream, read_whole
+from models_engine.learning.calibration import FEWEST_EXAMPLES, Calibration, logit
 from models_engine.progress import Progress, no_progress, part_of
-from models_engine.spans import subtract
+from models_engine.text.spans import subtract
 
 # Below this chance a suggestion costs more attention than it saves.
 WORTHWHILE = 0.2

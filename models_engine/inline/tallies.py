@@ -7,18 +7,7 @@ import numpy as np
 
 from models_engine.data import Arrays
 
-_ODD = np.uint64(0x9E3779B97F4A7C15)
 _PLACE_BITS = np.uint64(24)
-
-
-def mix(*parts: np.ndarray) -> np.ndarray:
-    """One 64-bit hash for each row of the parts. It is the same in every process, unlike Python's."""
-    mixed = np.zeros(len(parts[0]), np.uint64)
-    for part in parts:
-        mixed += part.astype(np.uint64, copy=False) + np.uint64(1)
-        mixed *= _ODD
-        mixed ^= mixed >> np.uint64(29)
-    return mixed
 
 
 class Grouped(NamedTuple):
@@ -38,28 +27,28 @@ def group(hashes: np.ndarray) -> Grouped:
     return Grouped(keys, (packed - (keys << _PLACE_BITS)).astype(np.int64), is_first)
 
 
-class Lesson(NamedTuple):
+class Outcomes(NamedTuple):
     """The outcome at each place (negative if unknown), and the block of the training text that it lies in."""
 
     outcome: np.ndarray
     block: np.ndarray
 
-    def at(self, places: np.ndarray) -> "Lesson":
-        return Lesson(self.outcome[places], self.block[places])
+    def at(self, places: np.ndarray) -> "Outcomes":
+        return Outcomes(self.outcome[places], self.block[places])
 
 
 class Tallies:
     def __init__(self, arrays: Mapping[str, np.ndarray] | None = None) -> None:
         self.arrays: Arrays = dict(arrays or {})
 
-    def counts(self, name: str, grouped: Grouped, outcomes: int, lesson: Lesson | None) -> np.ndarray:
-        """Counts for each place, of shape (outcomes, places). Given a lesson, the table is learned first."""
+    def counts(self, name: str, grouped: Grouped, outcomes: int, seen: Outcomes | None) -> np.ndarray:
+        """Counts for each place, of shape (outcomes, places). Given the outcomes, the table is learned first."""
         number = np.cumsum(grouped.is_first) - 1
         keys = grouped.keys[grouped.is_first]
-        if lesson is None:
+        if seen is None:
             table, row = self._look_up(name, keys), number
         else:
-            table, row = self._learn(name, grouped, number, outcomes, lesson.at(grouped.places))
+            table, row = self._learn(name, grouped, number, outcomes, seen.at(grouped.places))
         rows = np.empty_like(row)
         rows[grouped.places] = row
         return table.astype(np.float32).take(rows, axis=1)
@@ -70,16 +59,16 @@ class Tallies:
         return table.take(found, axis=1) * (known[found] == keys)
 
     def _learn(
-        self, name: str, grouped: Grouped, number: np.ndarray, outcomes: int, lesson: Lesson
+        self, name: str, grouped: Grouped, number: np.ndarray, outcomes: int, seen: Outcomes
     ) -> tuple[np.ndarray, np.ndarray]:
         """Each place is answered from the other blocks only. Its own would make the counts look infallible."""
         opens_run = grouped.is_first.copy()
-        opens_run[1:] |= lesson.block[1:] != lesson.block[:-1]
+        opens_run[1:] |= seen.block[1:] != seen.block[:-1]
         run = np.cumsum(opens_run) - 1
-        table = _cross_count(lesson.outcome, outcomes, number)
+        table = _cross_count(seen.outcome, outcomes, number)
         self.arrays[f"tally.{name}.keys"] = grouped.keys[grouped.is_first]
         self.arrays[f"tally.{name}.counts"] = table.astype(np.int32)
-        return table.take(number[opens_run], axis=1) - _cross_count(lesson.outcome, outcomes, run), run
+        return table.take(number[opens_run], axis=1) - _cross_count(seen.outcome, outcomes, run), run
 
 
 def _cross_count(outcome: np.ndarray, outcomes: int, row: np.ndarray) -> np.ndarray:

@@ -1,1 +1,1 @@
-"""Ranking descriptions and dictionaries for a passage. Import the module you need: some are slow to load."""
+"""Ranking descriptions for a passage. Import the module you need: some are slow to load."""

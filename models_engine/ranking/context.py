@@ -5,9 +5,9 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
-from models_engine.calibration import sigmoid
+from models_engine.learning.calibration import sigmoid
+from models_engine.learning.matrices import presence, scale_rows, scatter, top_columns, values_at
 from models_engine.ranking import evidence
-from models_engine.ranking.matrices import presence, scale_rows, scatter, top_columns, values_at
 
 FINALISTS = 8
 NEAR, FAR = 3, 24
@@ -23,7 +23,7 @@ class Finalists(NamedTuple):
 
 
 def in_context(
-    candidates: evidence.Candidates,
+    candidates: evidence.Shortlist,
     logits: np.ndarray,
     runs: np.ndarray,
     width: int,

@@ -8,34 +8,33 @@ from typing import NamedTuple, Self
 import numpy as np
 from scipy import sparse
 
-from models_engine.calibration import sigmoid
-from models_engine.data import NotReady, Place, Proposal, Ranked, Text
+from models_engine.data import RUNNERS_UP, NotReady, Place, Proposal, Ranked, Text
+from models_engine.learning.calibration import sigmoid
+from models_engine.learning.combiner import Combiner
+from models_engine.learning.matrices import keep_largest, lookup, ranked_lists, values_at
+from models_engine.learning.reading import PassageRuns
+from models_engine.learning.reasons import similar_examples, telling_words
+from models_engine.learning.storage import Stored
+from models_engine.learning.terms import Tokenized
+from models_engine.learning.vectors import Encoder, Vectors
 from models_engine.progress import Progress, no_progress
 from models_engine.ranking import context
-from models_engine.ranking.combiner import Combiner
-from models_engine.ranking.evidence import Candidates, Evidence
-from models_engine.ranking.matrices import keep_largest, lookup, ranked_lists, values_at
-from models_engine.ranking.reading import Reading
-from models_engine.ranking.reasons import similar_examples, telling_words
-from models_engine.ranking.terms import Tokens
-from models_engine.ranking.training import Training
-from models_engine.ranking.vectors import Encoder, Vectors
+from models_engine.ranking.evidence import Evidence, Shortlist
+from models_engine.ranking.training import TrainingSet
 from models_engine.ranking.wordings import Wordings
-from models_engine.storage import Stored
-from models_engine.topics.stop_words import listed_words
+from models_engine.text.analyser import analyser
 
 LEAST_CHANCE = 0.05
 LEAST_SECOND_CHANCE = 0.35
-RUNNERS_UP = 4
 # Passages are scored so many at a time, which bounds the memory.
 BATCH, DOCUMENT_BATCH = 12_000, 200
 WORDS_PER_EXAMPLE = 24
 
 
 class _Read(NamedTuple):
-    tokens: Tokens
+    tokens: Tokenized
     vectors: Vectors
-    found: Candidates
+    found: Shortlist
     logits: np.ndarray
 
 
@@ -61,7 +60,7 @@ class DescriptionRanker(Stored):
         if not wordings:
             raise NotReady("Select a passage and add a description to it. Similar passages will then be suggested.")
         progress(0.0)
-        training = Training(texts, wordings)
+        training = TrainingSet(texts, wordings)
         loose, placed, calibrated = training.combiners(progress)
         progress(0.8)
         rows = np.arange(len(training.examples))
@@ -100,7 +99,7 @@ class DescriptionRanker(Stored):
         return proposals
 
     def _read(self, passages: Iterable[str]) -> _Read:
-        tokens = Tokens.of(passages)
+        tokens = Tokenized.of(passages)
         vectors = self.encoder.encode(tokens)
         found = self.evidence.candidates(vectors, self.wordings)
         return _Read(tokens, vectors, found, self.loose.logits(found.features))
@@ -109,7 +108,7 @@ class DescriptionRanker(Stored):
         if not self.on_documents.any():
             return
         wholes = [replace(text, passages=[(0, len(text.text))]) for text in texts]
-        reading = Reading.of(wholes, self.labels)
+        reading = PassageRuns.of(wholes, self.labels)
         for start in range(0, len(reading), DOCUMENT_BATCH):
             part = reading[start : start + DOCUMENT_BATCH]
             read = self._read(part.quotes(texts))
@@ -120,7 +119,7 @@ class DescriptionRanker(Stored):
     def _for_passages(self, texts: Sequence[Text]) -> Iterator[tuple[int, Proposal]]:
         if self.on_documents.all():
             return
-        reading = Reading.of(texts, self.labels, ~self.on_documents)
+        reading = PassageRuns.of(texts, self.labels, ~self.on_documents)
         for start in range(0, len(reading), BATCH):
             margin = min(start, context.FAR)
             part = reading[start - margin : start + BATCH + context.FAR]
@@ -135,7 +134,7 @@ class DescriptionRanker(Stored):
             yield from self._offers(part, read, final.labels, chances)
 
     def _offers(
-        self, reading: Reading, read: _Read, candidates: np.ndarray, chances: np.ndarray
+        self, reading: PassageRuns, read: _Read, candidates: np.ndarray, chances: np.ndarray
     ) -> Iterator[tuple[int, Proposal]]:
         """The best undecided candidates of each place with their reasons, each after the index of its text."""
         undecided = values_at(reading.accepted + reading.rejected, candidates) == 0
@@ -156,11 +155,13 @@ class DescriptionRanker(Stored):
             like = [Place(*self.places[example].tolist()) for example in examples]
             yield owner, Proposal(start, end, offer.score, offer.label, telling, like, others)
 
-    def _telling_words(self, tokens: Tokens, vectors: Vectors, rows: np.ndarray, labels: np.ndarray) -> list[list[str]]:
+    def _telling_words(
+        self, tokens: Tokenized, vectors: Vectors, rows: np.ndarray, labels: np.ndarray
+    ) -> list[list[str]]:
         columns, matches = self.encoder.word_columns(tokens), self.wordings.form_matches(vectors)
         rarity = np.append(self.encoder.words.weights, self.encoder.words.weights.max(initial=1))[columns]
         # A few examples cannot show that "the" means nothing. Such a word is named only where little else speaks.
-        stop_words = listed_words(self.encoder.language or "")
+        stop_words = analyser(self.encoder.language or "").stop_words
         rarity *= [0.1 if form in stop_words else 1 for form in tokens.forms]
 
         def weigh(forms: np.ndarray, labels: np.ndarray) -> np.ndarray:

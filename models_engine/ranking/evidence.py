@@ -6,19 +6,11 @@ from typing import NamedTuple, Self
 import numpy as np
 from scipy import sparse
 
+from models_engine.learning.matrices import batches, column_counts, keep_largest, power, scatter, values_at, with_values
+from models_engine.learning.ridge import fit_ridge
+from models_engine.learning.vectors import Encoder, Vectors, Views
 from models_engine.ranking.habits import HABITS, lengths, measure_habits
-from models_engine.ranking.matrices import (
-    batches,
-    column_counts,
-    keep_largest,
-    power,
-    scatter,
-    values_at,
-    with_values,
-)
 from models_engine.ranking.profiles import Profile
-from models_engine.ranking.ridge import fit_ridge
-from models_engine.ranking.vectors import Encoder, Vectors, Views
 from models_engine.ranking.wordings import NAMED, Wordings
 
 CANDIDATES = 24
@@ -80,7 +72,7 @@ _ROUGH = {
 }
 
 
-class Candidates(NamedTuple):
+class Shortlist(NamedTuple):
     # (passages, candidates)
     labels: np.ndarray
     # (passages, candidates, features), in the order of START.
@@ -139,7 +131,7 @@ class Evidence:
         ridge = _ridge(vectors.without_pairs()[marked], accepted[marked])
         return cls(by_pieces, words, phrases, pieces, index, accepted, rejected, *ridge, habits)
 
-    def candidates(self, vectors: Vectors, wordings: Wordings) -> Candidates:
+    def candidates(self, vectors: Vectors, wordings: Wordings) -> Shortlist:
         width = len(self.habits)
         labels = np.empty((len(vectors), min(CANDIDATES, width)), np.int32)
         features = np.empty((*labels.shape, len(START)), np.float32)
@@ -162,7 +154,7 @@ class Evidence:
             for place, name in enumerate(START):
                 values = columns[name.removeprefix("top_")]
                 features[batch, :, place] = values.max(axis=1, keepdims=True) if name.startswith("top_") else values
-        return Candidates(labels, features)
+        return Shortlist(labels, features)
 
     def _signals(self, vectors: Vectors) -> dict[str, sparse.csr_array]:
         """Each as (passages, labels). The higher the power, the more the single nearest example decides."""

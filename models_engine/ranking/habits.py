@@ -3,8 +3,15 @@
 import numpy as np
 from scipy import sparse
 
-from models_engine.ranking.matrices import batches, column_counts, keep_where, presence, row_lengths, row_numbers
-from models_engine.ranking.terms import count_matrix
+from models_engine.learning.matrices import (
+    batches,
+    column_counts,
+    count_matrix,
+    keep_where,
+    presence,
+    row_lengths,
+    row_numbers,
+)
 from models_engine.ranking.wordings import NAMED, Wordings
 
 HABITS = ("frequency", "clustering", "likeness", "alone", "usual_length", "naming_trust", "namings", "rejected_share")

@@ -6,7 +6,7 @@ from typing import Self
 import numpy as np
 from scipy import sparse
 
-from models_engine.ranking.matrices import (
+from models_engine.learning.matrices import (
     column_counts,
     keep_largest,
     power,
@@ -15,7 +15,7 @@ from models_engine.ranking.matrices import (
     unit_rows,
     with_values,
 )
-from models_engine.ranking.terms import LEAST_WEIGHT
+from models_engine.learning.tf_idf import LEAST_WEIGHT
 
 # A term points to no more than so many labels, so a passage costs the same in a corpus of any size.
 LABELS_PER_TERM = 48

@@ -1,4 +1,9 @@
-"""Fitting the description ranker: evidence from all examples, and its weighing from held-out ones."""
+"""Fitting the description ranker.
+
+An *example* is a place on which the scholar has decided. The evidence for each label is fitted on all examples. How
+far to trust each kind of evidence is learned from examples that it has not seen, in two steps: for a loose passage,
+and then for a passage among its neighbours. The second step needs whole runs of passages, labelled or not.
+"""
 
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import chain
@@ -6,17 +11,17 @@ from itertools import chain
 import numpy as np
 from scipy import sparse
 
-from models_engine.calibration import FEWEST_EXAMPLES, can_calibrate
-from models_engine.data import Text
+from models_engine.data import Text, main_language
+from models_engine.learning.calibration import FEWEST_EXAMPLES, can_calibrate
+from models_engine.learning.combiner import Combiner
+from models_engine.learning.examples import FOLDS, decided_places, quote, sections, spread
+from models_engine.learning.matrices import scatter, values_at
+from models_engine.learning.reading import PassageRuns, label_matrix
+from models_engine.learning.terms import Tokenized
+from models_engine.learning.vectors import Encoder
 from models_engine.progress import Progress
 from models_engine.ranking import context, evidence
-from models_engine.ranking.combiner import Combiner
-from models_engine.ranking.evidence import Candidates, Evidence, Examples
-from models_engine.ranking.examples import FOLDS, decided_places, main_language, quote, sections, spread
-from models_engine.ranking.matrices import scatter, values_at
-from models_engine.ranking.reading import Reading, label_matrix
-from models_engine.ranking.terms import Tokens
-from models_engine.ranking.vectors import Encoder
+from models_engine.ranking.evidence import Evidence, Examples, Shortlist
 from models_engine.ranking.wordings import Wordings
 
 # Folds are held out until they hold a third of the examples, or at least and at most so many.
@@ -32,36 +37,53 @@ FEWEST_REJECTIONS = 20
 TYPICAL, FEWEST_TYPICAL = 300, 5
 
 
-class Training:
+def _has_any(labels: sparse.csr_array) -> np.ndarray:
+    """For each row, whether it has a label."""
+    return np.diff(labels.indptr) > 0
+
+
+class TrainingSet:
+    """`vectors` has a row for each example, then for the other passages that are read, then for each wording."""
+
     def __init__(self, texts: Sequence[Text], wordings: Mapping[int, str]) -> None:
         self.labels = np.array(sorted(wordings), np.int64)
         columns = {label: column for column, label in enumerate(self.labels.tolist())}
-        self.examples = examples = decided_places(texts, columns)
-        self.accepted = self._matrix((example.accepted for example in examples), columns)
-        self.rejected = self._matrix((example.rejected for example in examples), columns)
-        self.owners = np.array([example.text for example in examples], int)
-        self.complete = np.array([text.complete for text in texts], bool)
+        self.examples = decided_places(texts, columns)
+        # (examples, labels)
+        self.accepted = self._label_matrix((example.accepted for example in self.examples), columns)
+        self.rejected = self._label_matrix((example.rejected for example in self.examples), columns)
+        # (examples,): the index of each one's text, and the fold in which it is held out.
+        self.owners = np.array([example.text for example in self.examples], int)
         self.folds = self._assign_folds()
-
+        # (texts,)
+        self.complete = np.array([text.complete for text in texts], bool)
+        # (labels,)
         self.on_documents = self._document_labels(texts)
-        reading = Reading.of(texts, self.labels, ~self.on_documents)
-        self.reading, self.reading_folds, self.runs = self._held_out_passages(reading)
-        unlabelled = np.flatnonzero(np.diff(reading.accepted.indptr) == 0).tolist()
-        background = reading[np.array(spread(unlabelled, max(BACKGROUND - len(examples), TYPICAL)), int)]
-        # An example is often a passage as well, and is then read once.
-        rows = {(example.text, example.span): row for row, example in enumerate(examples)}
-        self.reading_rows = np.array([rows.setdefault(place, len(rows)) for place in self.reading.places()], int)
-        self.background_rows = [rows.setdefault(place, len(rows)) for place in background.places()]
-        quotes = (quote(texts[owner], span) for owner, span in rows)
-        tokens = Tokens.of(chain(quotes, (wordings[label] for label in columns)))
-        self.encoder = Encoder.fit(tokens, main_language(texts), least=1)
-        self.vectors = self.encoder.encode(tokens)
-        self.wordings = Wordings.fit(self.vectors[len(rows) :], self.encoder.word_columns(tokens)[~tokens.is_word])
-        self.by_pieces = bool(self.vectors.words.indptr[len(examples)] <= FEW_WORDS)
 
-    def _matrix(self, labels: Iterable[list[int]], columns: Mapping[int, int]) -> sparse.csr_array:
+        all_passages = PassageRuns.of(texts, self.labels, ~self.on_documents)
+        self.passages, self.passage_folds, self.runs = self._held_out_passages(all_passages)
+        self._encode(texts, [wordings[label] for label in columns], self._background(all_passages))
+
+    def _label_matrix(self, labels: Iterable[list[int]], columns: Mapping[int, int]) -> sparse.csr_array:
         pairs = [(row, columns[label]) for row, own in enumerate(labels) for label in own]
         return label_matrix(pairs, (len(self.examples), len(columns)))
+
+    def _background(self, passages: PassageRuns) -> PassageRuns:
+        unlabelled = np.flatnonzero(~_has_any(passages.accepted)).tolist()
+        return passages[np.array(spread(unlabelled, max(BACKGROUND - len(self.examples), TYPICAL)), int)]
+
+    def _encode(self, texts: Sequence[Text], wordings: Sequence[str], background: PassageRuns) -> None:
+        # An example is often a passage as well, and is then read once.
+        rows = {(example.text, example.span): row for row, example in enumerate(self.examples)}
+        self.passage_rows = np.array([rows.setdefault(place, len(rows)) for place in self.passages.places()], int)
+        self.background_rows = [rows.setdefault(place, len(rows)) for place in background.places()]
+        tokens = Tokenized.of(chain((quote(texts[owner], span) for owner, span in rows), wordings))
+        self.encoder = Encoder.fit(tokens, main_language(texts), least=1)
+        self.vectors = self.encoder.encode(tokens)
+        punctuation = self.encoder.word_columns(tokens)[~tokens.is_word]
+        self.wordings = Wordings.fit(self.vectors[len(rows) :], punctuation)
+        words_in_examples = self.vectors.words.indptr[len(self.examples)]
+        self.by_pieces = bool(words_in_examples <= FEW_WORDS)
 
     def _document_labels(self, texts: Sequence[Text]) -> np.ndarray:
         """Which labels mostly sit on whole documents. Unused ones are taken to, if no other sits on a passage."""
@@ -79,27 +101,36 @@ class Training:
         if total < FEWEST_EXAMPLES:
             return np.full(total, -1)
         folds = sections(self.examples) % max(FOLDS, total // MOST_HELD_OUT)
-        last = np.searchsorted(np.bincount(folds).cumsum(), np.clip(total / 3, LEAST_HELD_OUT, 0.8 * MOST_HELD_OUT))
-        return np.where(folds <= last, folds, -1)
+        enough = np.clip(total / 3, LEAST_HELD_OUT, 0.8 * MOST_HELD_OUT)
+        last_needed = np.searchsorted(np.bincount(folds).cumsum(), enough)
+        return np.where(folds <= last_needed, folds, -1)
 
-    def _held_out_passages(self, reading: Reading) -> tuple[Reading, np.ndarray, np.ndarray]:
+    def _folds_of(self, passages: PassageRuns) -> np.ndarray:
+        """A passage goes with the last example that starts before its end, or else with the first of its text."""
+        if not self.examples:
+            return np.full(len(passages), -1)
+        # With the text's index in the high bits, one sorted array holds the places of all texts.
+        starts = np.array([(example.text << 32) + example.span[0] for example in self.examples])
+        before = np.searchsorted(starts, (passages.owners << 32) + passages.spans[:, 1]) - 1
+        first = np.searchsorted(starts, passages.owners << 32)
+        return self.folds.take(np.maximum(before, first), mode="clip")
+
+    def _held_out_passages(self, passages: PassageRuns) -> tuple[PassageRuns, np.ndarray, np.ndarray]:
         """Runs of passages on which something is known, with the fold and the run of each passage."""
-        folds = np.full(len(reading), -1)
-        if len(self.examples):
-            # A passage goes with the last example that starts before its end, or else with the first of its text.
-            starts = np.array([(example.text << 32) + example.span[0] for example in self.examples])
-            before = np.searchsorted(starts, (reading.owners << 32) + reading.spans[:, 1]) - 1
-            first = np.searchsorted(starts, reading.owners << 32)
-            folds = self.folds.take(np.maximum(before, first), mode="clip")
-        changes = (np.diff(reading.owners, prepend=-1) != 0) | (np.diff(folds, prepend=-2) != 0)
-        stretches = changes.cumsum()
-        runs = ((np.arange(len(reading)) - np.searchsorted(stretches, stretches)) % RUN == 0).cumsum()
-        judged = self.complete[reading.owners] | (np.diff((reading.accepted + reading.rejected).indptr) > 0)
+        folds = self._folds_of(passages)
+        # A stretch is of one text and one fold. It is cut into runs.
+        opens_stretch = (np.diff(passages.owners, prepend=-1) != 0) | (np.diff(folds, prepend=-2) != 0)
+        stretches = opens_stretch.cumsum()
+        place_in_stretch = np.arange(len(passages)) - np.searchsorted(stretches, stretches)
+        runs = (place_in_stretch % RUN == 0).cumsum()
+
+        judged = self.complete[passages.owners] | _has_any(passages.accepted + passages.rejected)
         useful = np.unique(runs[judged & (folds >= 0)])
-        chosen = spread(useful.tolist(), len(useful) * MOST_PASSAGES // (int(np.isin(runs, useful).sum()) + 1))
-        rows = np.flatnonzero(np.isin(runs, chosen))
+        affordable = len(useful) * MOST_PASSAGES // (int(np.isin(runs, useful).sum()) + 1)
+        rows = np.flatnonzero(np.isin(runs, spread(useful.tolist(), affordable)))
         # Chosen runs that follow each other are read as one.
-        return reading[rows], folds[rows], (changes[rows] | (np.diff(rows, prepend=-1) > 1)).cumsum()
+        follows_gap = np.diff(rows, prepend=-1) > 1
+        return passages[rows], folds[rows], (opens_stretch[rows] | follows_gap).cumsum()
 
     def evidence(self, rows: np.ndarray) -> Evidence:
         examples = Examples(self.vectors[rows], self.owners[rows], self.accepted[rows], self.rejected[rows])
@@ -111,9 +142,9 @@ class Training:
         loose, placed = Combiner.untrained(start), Combiner.untrained(context.START)
         if self.folds.max(initial=-1) < 0:
             return loose, placed, False
-        rows = np.flatnonzero((self.folds >= 0) & (np.diff(self.accepted.indptr) > 0))
+        rows = np.flatnonzero((self.folds >= 0) & _has_any(self.accepted))
         rows = np.array(spread(rows.tolist(), 2 * MOST_HELD_OUT), int)
-        of_examples, of_passages = self._held_out_candidates(rows, progress)
+        of_examples, of_passages = self._held_out_shortlists(rows, progress)
 
         right = values_at(self.accepted[rows], of_examples.labels) > 0
         if len(rows) < FEWEST_EXAMPLES or not can_calibrate(right.ravel()):
@@ -122,17 +153,23 @@ class Training:
         if self.on_documents.all():
             return loose, placed, True
 
-        finalists = context.in_context(of_passages, loose.logits(of_passages.features), self.runs, len(self.labels))
-        right = values_at(self.reading.accepted, finalists.labels) > 0
+        learned = self._placed_combiner(of_passages, loose)
+        return loose, learned or placed, learned is not None
+
+    def _placed_combiner(self, shortlist: Shortlist, loose: Combiner) -> Combiner | None:
+        """None if the held-out passages cannot show how often a suggestion is right."""
+        finalists = context.in_context(shortlist, loose.logits(shortlist.features), self.runs, len(self.labels))
+        # (passages, finalists), as is `judged`.
+        right = values_at(self.passages.accepted, finalists.labels) > 0
         # In an unfinished text, a passage without a label may just not have been read.
-        settled = self.complete[self.reading.owners] | (np.diff(self.reading.accepted.indptr) > 0)
-        judged = settled[:, None] | (values_at(self.reading.rejected, finalists.labels) > 0)
+        settled = self.complete[self.passages.owners] | _has_any(self.passages.accepted)
+        judged = settled[:, None] | (values_at(self.passages.rejected, finalists.labels) > 0)
         judged &= ~self.on_documents[finalists.labels]
         # Labelled passages alone cannot show how often a suggestion for just any passage is right.
         representative = 2 * settled.sum() > len(settled) or judged[~settled].sum() >= FEWEST_REJECTIONS
         if not representative or judged.any(axis=1).sum() < FEWEST_EXAMPLES // 2 or not can_calibrate(right[judged]):
-            return loose, placed, False
-        return loose, Combiner.fit(finalists.features[judged], right[judged], context.START), True
+            return None
+        return Combiner.fit(finalists.features[judged], right[judged], context.START)
 
     def baselines(self, fitted: Evidence, loose: Combiner) -> np.ndarray:
         """By how much each label's log-odds for a typical passage exceed those of no evidence at all.
@@ -149,10 +186,10 @@ class Training:
             )
         return baselines
 
-    def _held_out_candidates(self, rows: np.ndarray, progress: Progress) -> tuple[Candidates, Candidates]:
-        """Candidates for these examples and for the passages, each from evidence that has not seen its fold."""
-        wanted = np.concatenate([rows, self.reading_rows])
-        folds = np.concatenate([self.folds[rows], self.reading_folds])
+    def _held_out_shortlists(self, rows: np.ndarray, progress: Progress) -> tuple[Shortlist, Shortlist]:
+        """Shortlists for these examples and for the passages, each from evidence that has not seen its fold."""
+        wanted = np.concatenate([rows, self.passage_rows])
+        folds = np.concatenate([self.folds[rows], self.passage_folds])
         labels = np.empty((len(wanted), min(evidence.CANDIDATES, len(self.labels))), np.int32)
         features = np.empty((*labels.shape, len(evidence.START)), np.float32)
         for fold in np.unique(folds):
@@ -161,4 +198,4 @@ class Training:
             found = self.evidence(np.flatnonzero(self.folds != fold)).candidates(self.vectors[distinct], self.wordings)
             labels[folds == fold], features[folds == fold] = found.labels[copies], found.features[copies]
         cut = len(rows)
-        return Candidates(labels[:cut], features[:cut]), Candidates(labels[cut:], features[cut:])
+        return Shortlist(labels[:cut], features[:cut]), Shortlist(labels[cut:], features[cut:])

@@ -6,8 +6,8 @@ from typing import Self
 import numpy as np
 from scipy import sparse
 
-from models_engine.ranking.matrices import keep_largest, keep_where, power, presence, unit_rows, with_values
-from models_engine.ranking.vectors import Vectors
+from models_engine.learning.matrices import keep_largest, keep_where, power, presence, unit_rows, with_values
+from models_engine.learning.vectors import Vectors
 
 LABELS_PER_TERM = 64
 # Above this share of its wording, a passage counts as naming a description.

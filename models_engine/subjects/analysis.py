@@ -13,13 +13,12 @@ import numpy as np
 from scipy import sparse
 
 from models_engine.data import Text
-from models_engine.ranking.examples import open_passages
-from models_engine.ranking.matrices import keep_largest, with_values
-from models_engine.ranking.terms import count_matrix
-from models_engine.spans import Span, merge, subtract
+from models_engine.learning.examples import open_passages
+from models_engine.learning.matrices import count_matrix, keep_largest, with_values
 from models_engine.subjects.matching import Match, Reader
 from models_engine.subjects.thesaurus import Step, Surroundings, Thesaurus
 from models_engine.subjects.weights import Weights
+from models_engine.text.spans import Span, merge, subtract
 
 # A unit keeps so many of its likeliest subjects.
 MOST_SUBJECTS = 32

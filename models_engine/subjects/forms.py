@@ -5,9 +5,10 @@ from collections.abc import Collection, Sequence
 from math import ceil
 from typing import NamedTuple
 
-from models_engine.pipelines import pipeline, primary_tag
-from models_engine.stems import stem
-from models_engine.tokens import fold
+from models_engine.text.analyser import analyser
+from models_engine.text.languages import primary_tag
+from models_engine.text.pipelines import pipeline
+from models_engine.text.tokens import fold
 
 EXACT, INFLECTED, PARTIAL = "exact", "inflected", "partial"
 # Where the text does not say what language it is in, the vocabulary's commonest ones are tried.
@@ -42,7 +43,7 @@ class Forms:
         for number, (word, tag) in enumerate(label_words):
             self.by_spelling[word].append(number)
             if tag in self.native:
-                root = stem(word, tag or language)
+                root = analyser(tag or language).stem(word)
                 self.by_stem[tag or language][root].append(number)
                 if len(word) >= SHORTEST_CORE and word.isalpha():
                     self.by_core[word[: max(SHORTEST_CORE, ceil(CORE_SHARE * len(root)))]].append(number)
@@ -57,7 +58,7 @@ class Forms:
         found: dict[int, Likeness] = {}
         for form in (word, fold(lemma)) if lemma else (word,):
             for language, numbers in self.by_stem.items():
-                found |= dict.fromkeys(numbers.get(stem(form, language), ()), _BY_STEM)
+                found |= dict.fromkeys(numbers.get(analyser(language).stem(form), ()), _BY_STEM)
         found |= dict.fromkeys(self.by_spelling.get(word, ()), _EXACTLY)
         return self._inside(word[:LONGEST_WORD]) | found
 

@@ -7,19 +7,19 @@ from typing import NamedTuple, Self
 import numpy as np
 from scipy import sparse
 
-from models_engine.calibration import FEWEST_EXAMPLES, can_calibrate, sigmoid
 from models_engine.data import Place, Text
+from models_engine.learning.calibration import FEWEST_EXAMPLES, can_calibrate, sigmoid
+from models_engine.learning.combiner import Combiner
+from models_engine.learning.examples import FOLDS, sections
+from models_engine.learning.matrices import keep_largest, lookup, row_numbers, values_at, with_values
+from models_engine.learning.reasons import similar_examples, telling_words
+from models_engine.learning.terms import Tokenized
+from models_engine.learning.vectors import Encoder, Vectors
 from models_engine.progress import Progress
 from models_engine.ranking import evidence
-from models_engine.ranking.combiner import Combiner
 from models_engine.ranking.descriptions import WORDS_PER_EXAMPLE
 from models_engine.ranking.evidence import Evidence
-from models_engine.ranking.examples import FOLDS, sections
-from models_engine.ranking.matrices import keep_largest, lookup, row_numbers, values_at, with_values
-from models_engine.ranking.reasons import similar_examples, telling_words
-from models_engine.ranking.terms import Tokens
-from models_engine.ranking.training import FEWEST_REJECTIONS, MOST_HELD_OUT, Training
-from models_engine.ranking.vectors import Encoder, Vectors
+from models_engine.ranking.training import FEWEST_REJECTIONS, MOST_HELD_OUT, TrainingSet
 from models_engine.ranking.wordings import Wordings
 from models_engine.subjects.analysis import Analyst, Unit, probability
 from models_engine.subjects.patterns import SIGNALS, Patterns
@@ -57,7 +57,7 @@ class Shortlist(NamedTuple):
 
 
 @dataclass
-class Witnesses:
+class Predictors:
     """All that was learned from one set of examples."""
 
     # For each label, which is a concept that was decided on, its column among all concepts.
@@ -67,7 +67,7 @@ class Witnesses:
     patterns: Patterns
 
     @classmethod
-    def fit(cls, training: Training, rows: np.ndarray, named: Named, columns: np.ndarray) -> Self:
+    def fit(cls, training: TrainingSet, rows: np.ndarray, named: Named, columns: np.ndarray) -> Self:
         found = training.evidence(rows)
         rows = rows[np.diff(training.accepted.indptr)[rows] > 0]
         examples = training.vectors[rows], training.accepted[rows], named.direct[rows]
@@ -108,7 +108,7 @@ def _best_columns(matrix: sparse.csr_array, k: int) -> np.ndarray:
 @dataclass
 class Learned:
     encoder: Encoder
-    witnesses: Witnesses
+    predictors: Predictors
     combiner: Combiner
     # For each concept, the log-odds that any passage at all would get, while the weighing is not yet learned.
     baselines: np.ndarray
@@ -123,12 +123,12 @@ class Learned:
     @classmethod
     def fit(cls, texts: Sequence[Text], wordings: Mapping[int, str], analyst: Analyst, progress: Progress) -> Self:
         """`wordings` has the concepts that were decided on."""
-        training = Training(texts, wordings)
-        examples, reading = training.examples, training.reading
+        training = TrainingSet(texts, wordings)
+        examples, reading = training.examples, training.passages
         # A passage of a complete text that has no subject shows what should not be suggested.
         by_passage = np.array([all(item[:2] != (0, len(text.text)) for item in text.labelled) for text in texts])
         is_bare = (training.complete & by_passage)[reading.owners] & (np.diff(reading.accepted.indptr) == 0)
-        bare = np.flatnonzero(is_bare & (training.reading_rows >= len(examples)))
+        bare = np.flatnonzero(is_bare & (training.passage_rows >= len(examples)))
         places = [(example.text, example.span) for example in examples] + list(reading[bare].places())
         findings = analyst.analyse([Unit(texts[owner], span) for owner, span in places])
         named, columns = (
@@ -136,15 +136,15 @@ class Learned:
             np.searchsorted(analyst.concepts, training.labels),
         )
         rows = np.arange(len(examples))
-        vectors = training.vectors[np.append(rows, training.reading_rows[bare])]
+        vectors = training.vectors[np.append(rows, training.passage_rows[bare])]
         own_folds = _folds(training)
-        folds = np.append(own_folds, training.reading_folds[bare])
+        folds = np.append(own_folds, training.passage_folds[bare])
         trials = []
         for fold in range(folds.max() + 1):
             progress(0.1 + 0.7 * fold / (folds.max() + 1))
             if len(held_out := np.flatnonzero(folds == fold)):
-                witnesses = Witnesses.fit(training, np.flatnonzero(own_folds != fold), named, columns)
-                shortlist = witnesses.shortlist(vectors[held_out], named.rows(held_out))
+                predictors = Predictors.fit(training, np.flatnonzero(own_folds != fold), named, columns)
+                shortlist = predictors.shortlist(vectors[held_out], named.rows(held_out))
                 trials.append(_verdicts(training, held_out, shortlist, columns))
         combiner, is_weighed = Combiner.untrained(_START), False
         if trials and np.count_nonzero(np.diff(training.accepted.indptr)) >= FEWEST_EXAMPLES // 2:
@@ -152,13 +152,13 @@ class Learned:
             if is_weighed := can_calibrate(right):
                 combiner = Combiner.fit(features, right, _START)
         progress(0.85)
-        witnesses, baselines = Witnesses.fit(training, rows, named, columns), np.zeros(len(analyst.concepts))
+        predictors, baselines = Predictors.fit(training, rows, named, columns), np.zeros(len(analyst.concepts))
         if not is_weighed:
             start = np.append(_START[: len(evidence.START)], _START[-1])
-            baselines[columns] = training.baselines(witnesses.evidence, Combiner.untrained(start))
+            baselines[columns] = training.baselines(predictors.evidence, Combiner.untrained(start))
         return cls(
             training.encoder,
-            witnesses,
+            predictors,
             combiner,
             baselines,
             _credit(training, named.direct, columns),
@@ -169,17 +169,17 @@ class Learned:
 
     def chances(self, vectors: Vectors, named: Named) -> tuple[np.ndarray, np.ndarray]:
         """The candidates' columns and their chances, both (passages, candidates)."""
-        shortlist = self.witnesses.shortlist(vectors, named)
+        shortlist = self.predictors.shortlist(vectors, named)
         logits = self.combiner.logits(shortlist.features) - self.baselines[shortlist.concepts]
         floor = _values(named.direct, shortlist.concepts) * self.credit[shortlist.concepts]
         return shortlist.concepts, np.maximum(sigmoid(logits), floor) * shortlist.supported
 
     def precedents(
-        self, tokens: Tokens, vectors: Vectors, rows: np.ndarray, concepts: np.ndarray
+        self, tokens: Tokenized, vectors: Vectors, rows: np.ndarray, concepts: np.ndarray
     ) -> list[tuple[list[str], list[Place]]]:
         """For each pair of passage and concept's column, the telling words and the accepted passages most like it."""
-        known, own = np.isin(concepts, self.witnesses.columns), self.witnesses.evidence
-        rows, labels = rows[known], np.searchsorted(self.witnesses.columns, concepts[known])
+        known, own = np.isin(concepts, self.predictors.columns), self.predictors.evidence
+        rows, labels = rows[known], np.searchsorted(self.predictors.columns, concepts[known])
         terms = self.encoder.word_columns(tokens)
         rarity = np.append(self.encoder.words.weights, 0)[terms]
         words = telling_words(
@@ -190,7 +190,7 @@ class Learned:
         return [next(found) if is_known else ([], []) for is_known in known]
 
 
-def _folds(training: Training) -> np.ndarray:
+def _folds(training: TrainingSet) -> np.ndarray:
     """With more kinds of evidence to weigh than the description ranker has, more examples are held out."""
     if not FEWEST_EXAMPLES <= len(training.examples) <= MOST_HELD_OUT:
         return training.folds
@@ -198,7 +198,7 @@ def _folds(training: Training) -> np.ndarray:
     return np.where((folds < HELD_OUT_FOLDS) | (training.folds >= 0), folds, -1)
 
 
-def _credit(training: Training, named: sparse.csr_array, columns: np.ndarray) -> np.ndarray:
+def _credit(training: TrainingSet, named: sparse.csr_array, columns: np.ndarray) -> np.ndarray:
     """A concept that never came up cannot have been accepted, and the weighing would keep it from ever coming up.
 
     So it is believed as far as other concepts were borne out where they were named, and less with every naming.
@@ -210,7 +210,7 @@ def _credit(training: Training, named: sparse.csr_array, columns: np.ndarray) ->
 
 
 def _verdicts(
-    training: Training, rows: np.ndarray, shortlist: Shortlist, columns: np.ndarray
+    training: TrainingSet, rows: np.ndarray, shortlist: Shortlist, columns: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray]:
     """The features of the candidates that the decisions judge, and which are right. Later rows are bare passages."""
     labels = np.minimum(np.searchsorted(columns, shortlist.concepts), len(columns) - 1)

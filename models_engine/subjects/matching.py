@@ -9,7 +9,7 @@ from typing import NamedTuple
 import regex
 
 from models_engine.subjects.forms import EXACT, INFLECTED, PARTIAL, Forms, Likeness
-from models_engine.tokens import UNSPACED, WORD, words
+from models_engine.text.tokens import UNSPACED, WORD, words
 
 # A label in another order may have so many other words among its own, and may lack its shortest ones ("of").
 SLACK = 2

@@ -1,10 +1,8 @@
 """Suggesting the concepts of a vocabulary, by the published model alone or together with what was learned."""
 
-import gc
 import json
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
 from dataclasses import asdict, dataclass
 from functools import cached_property
 from itertools import pairwise
@@ -12,42 +10,30 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from models_engine.data import Arrays, Proposal, Ranked, Text
+from models_engine.collector import collector_paused
+from models_engine.data import RUNNERS_UP, Arrays, Proposal, Ranked, Text
+from models_engine.learning.examples import labels_on, open_passages, quote
+from models_engine.learning.matrices import ranked_lists
+from models_engine.learning.storage import nest, pack_fields, pack_strings, unnest, unpack_fields, unpack_strings
+from models_engine.learning.terms import Tokenized
 from models_engine.passages import split_passages
-from models_engine.pipelines import primary_tag
 from models_engine.progress import Progress, no_progress
-from models_engine.ranking.examples import labels_on, open_passages, quote
-from models_engine.ranking.matrices import ranked_lists
-from models_engine.ranking.terms import Tokens
-from models_engine.spans import Span, trim
-from models_engine.storage import nest, pack_fields, pack_strings, unnest, unpack_fields, unpack_strings
 from models_engine.subjects.analysis import Analyst, Findings, Reason, Unit, probability
 from models_engine.subjects.forms import PARTIAL
 from models_engine.subjects.learning import Learned, Named
 from models_engine.subjects.matching import Label
 from models_engine.subjects.thesaurus import Thesaurus
 from models_engine.subjects.weights import Weights
+from models_engine.text.languages import primary_tag
+from models_engine.text.spans import Span, trim
 
 MOST_OFFERS = {"passage": 2, "section": 4, "document": 6}
 # A chance that was measured is left to the scholar's threshold. A score that only ranks must be higher, the more so
 # the less the vocabulary vouches for it: by the concept's own term, by a part of a word or a relation, or not at all.
 LEAST_CHANCE = 0.1
 LEAST_IF_NAMED, LEAST_IF_IMPLIED, LEAST_IF_LEARNED = 0.2, 0.33, 0.6
-RUNNERS_UP = 4
 MOST_REASONS = 5
 BATCH = 4000
-
-
-@contextmanager
-def _without_collector() -> Iterator[None]:
-    """Matching makes millions of small tuples and no cycles. Searching them for garbage took a third of its time."""
-    was_enabled = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_enabled:
-            gc.enable()
 
 
 @dataclass
@@ -128,7 +114,7 @@ class SubjectModel:
             Subject(*each, self.analyst.reasons(batch.findings.clues[0], each.label)) for each in batch.ranked(k)[0]
         ]
 
-    @_without_collector()
+    @collector_paused()
     def propose(
         self, texts: Sequence[Text], sections: Mapping[int, Sequence[int]] | None = None
     ) -> list[list[SubjectProposal]]:
@@ -169,7 +155,7 @@ class _Batch:
         self.model, self.units, self.analyst, self.learned = model, units, model.analyst, model.learned
         self.findings: Findings = self.analyst.analyse(units)
         if self.learned:
-            self.tokens = Tokens.of(quote(*unit) for unit in units)
+            self.tokens = Tokenized.of(quote(*unit) for unit in units)
             self.vectors = self.learned.encoder.encode(self.tokens)
 
     def ranked(self, k: int) -> list[list[Ranked]]:

@@ -10,7 +10,7 @@ import numpy as np
 from scipy import sparse
 from scipy.special import log_softmax
 
-from models_engine.ranking.matrices import (
+from models_engine.learning.matrices import (
     column_counts,
     keep_largest,
     presence,
@@ -19,7 +19,7 @@ from models_engine.ranking.matrices import (
     unit_rows,
     with_values,
 )
-from models_engine.ranking.vectors import Vectors, Views
+from models_engine.learning.vectors import Vectors, Views
 
 SIGNALS = ("contest", "company", "akin", "piece_centroid", "piece_share", "piece_odds", "implied", "trusted")
 LABELS_PER_TERM = 32

@@ -8,13 +8,13 @@ from itertools import compress
 import numpy as np
 
 from models_engine.data import NotReady
+from models_engine.learning.distance import hellinger
 from models_engine.progress import Progress, no_progress, part_of
 from models_engine.topics import matching
-from models_engine.topics.distance import hellinger
 from models_engine.topics.gibbs import mixtures_of
 from models_engine.topics.growth import update_online
 from models_engine.topics.model import HELD_OUT, TopicModel
-from models_engine.topics.vocabulary import Vocabulary
+from models_engine.topics.vocabulary import TopicWords
 
 FEWEST_SECTIONS, MOST_SECTIONS = 30, 4000
 NEW_SHARE = 1 / 3
@@ -51,7 +51,7 @@ def compare_strategies(
     if len(sections) < FEWEST_SECTIONS:
         raise NotReady("The comparison needs about 6,000 words. Add more texts.")
     # Perplexities compare only over one vocabulary.
-    vocabulary, bags = Vocabulary.fit(sections, language, ignored)
+    vocabulary, bags = TopicWords.fit(sections, language, ignored)
     held = np.zeros(len(bags), bool)
     held[HELD_OUT] = True
     late = np.arange(len(bags)) >= len(bags) * (1 - NEW_SHARE)

@@ -7,18 +7,18 @@ import numpy as np
 from scipy import sparse
 
 from models_engine.data import NotReady
-from models_engine.progress import Progress, no_progress
-from models_engine.ranking.matrices import (
+from models_engine.learning.matrices import (
     batches,
     column_counts,
+    count_matrix,
     keep_largest,
     presence,
     scale_rows,
     unit_rows,
-    with_values,
 )
-from models_engine.ranking.terms import count_matrix
-from models_engine.topics.vocabulary import Vocabulary
+from models_engine.learning.tf_idf import idf, tf_idf
+from models_engine.progress import Progress, no_progress
+from models_engine.topics.vocabulary import TopicWords
 
 MOST_GROUPS, MOST_MEMBERS, FEWEST_MEMBERS = 12, 10, 3
 MOST_PASSAGES, MOST_CLUSTERS, ROUNDS, CENTRE_WORDS = 40_000, 200, 12, 30
@@ -46,14 +46,13 @@ def group_passages(
 ) -> list[Group]:
     """Spherical k-means over tf-idf. The best clusters come first, each with its most typical passages."""
     numbers = np.arange(0, len(passages), len(passages) // MOST_PASSAGES + 1)
-    vocabulary, bags = Vocabulary.fit([passages[number] for number in numbers.tolist()], language, ignored)
+    vocabulary, bags = TopicWords.fit([passages[number] for number in numbers.tolist()], language, ignored)
     counts = presence(count_matrix(bags.rows, bags.words, (len(bags), len(vocabulary))))
     usable = np.diff(counts.indptr) >= (FEWEST_WORDS if np.median(bags.lengths if len(bags) else 0) > 3 else 1)
     counts, numbers = counts[usable], numbers[usable]
     if len(numbers) < 2 * FEWEST_MEMBERS:
         raise NotReady("There are too few passages without a description to group. Add more texts.")
-    rarity = np.log(1 + len(numbers) / np.maximum(column_counts(counts), 1))
-    vectors = unit_rows(with_values(counts, rarity[counts.indices].astype(np.float32)))
+    vectors = unit_rows(tf_idf(counts, idf(column_counts(counts), len(numbers))))
     clusters, similarities, centres = _cluster(vectors, progress)
     groups: list[Group] = []
     used: set[int] = set()

@@ -6,8 +6,8 @@ from typing import Literal
 
 import numpy as np
 
+from models_engine.learning.matrices import count_matrix
 from models_engine.progress import Progress, no_progress
-from models_engine.ranking.terms import count_matrix
 from models_engine.topics.gibbs import ALPHA
 from models_engine.topics.model import TopicModel
 from models_engine.topics.vocabulary import Bags

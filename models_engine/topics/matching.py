@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from scipy.optimize import linear_sum_assignment
 
-from models_engine.topics.distance import all_distances
+from models_engine.learning.distance import all_distances
 from models_engine.topics.gibbs import mixtures_of
 from models_engine.topics.model import TopicModel
 

@@ -8,11 +8,11 @@ from typing import Self
 import numpy as np
 
 from models_engine.data import NotReady
+from models_engine.learning.storage import Stored
 from models_engine.progress import Progress, no_progress, part_of
-from models_engine.storage import Stored
 from models_engine.topics.gibbs import FOLD_SWEEPS, Chain, Pull, mixtures_of, word_chances
 from models_engine.topics.sections import split_sections
-from models_engine.topics.vocabulary import Bags, Vocabulary
+from models_engine.topics.vocabulary import Bags, TopicWords
 
 SWEEPS = 60
 # A chain can get stuck with two subjects in one topic. So a small corpus gets several, up to about so many draws,
@@ -26,7 +26,7 @@ HELD_OUT = slice(5, None, 10)
 
 @dataclass
 class TopicModel(Stored):
-    vocabulary: Vocabulary
+    vocabulary: TopicWords
     # (words, topics): how often each word was drawn from each topic.
     word_topics: np.ndarray
     # (texts, topics): the mixtures of the training texts, each summing to 1.
@@ -49,7 +49,7 @@ class TopicModel(Stored):
     ) -> Self:
         """Long texts are cut into sections. Without `topic_count`, the size of the corpus sets it."""
         sections, firsts = cut(texts)
-        vocabulary, bags = Vocabulary.fit(sections, language, ignored)
+        vocabulary, bags = TopicWords.fit(sections, language, ignored)
         model, counts = cls.train(vocabulary, bags, topic_count, seed=seed, progress=progress)
         model.mixtures = mixtures_of(np.add.reduceat(counts, firsts))
         return model
@@ -57,7 +57,7 @@ class TopicModel(Stored):
     @classmethod
     def train(
         cls,
-        vocabulary: Vocabulary,
+        vocabulary: TopicWords,
         bags: Bags,
         topic_count: int | None = None,
         *,
@@ -113,7 +113,7 @@ class TopicModel(Stored):
         chain.hide_second_halves(np.arange(len(bags)))
         return chain.perplexity(*chain.run(FOLD_SWEEPS, FOLD_SWEEPS * 2 // 3))
 
-    def _first_topics(self, vocabulary: Vocabulary, bags: Bags, width: int) -> np.ndarray:
+    def _first_topics(self, vocabulary: TopicWords, bags: Bags, width: int) -> np.ndarray:
         """A topic for each word of another model's sections."""
         rows = self.vocabulary.find(vocabulary.hashes)
         known = np.where(rows[:, None] >= 0, self.word_topics[rows], 0)

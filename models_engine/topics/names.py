@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
 from models_engine.progress import Progress, no_progress
-from models_engine.stems import stem
-from models_engine.tokens import WORD, fold, words
+from models_engine.text.analyser import analyser
+from models_engine.text.tokens import WORD, words
 from models_engine.topics.sections import split_sections
 
 # The labels of spaCy's pipelines that stand for names. The others are dates, numbers and amounts.
@@ -48,19 +48,19 @@ class Gazetteer:
 
     def __init__(self, entries: Iterable[tuple[str, str]], language: str) -> None:
         """Each entry is a category and a name, which may be followed by its variants: "Odysseus = Ulixes"."""
-        self.language = language
+        self.analyser = analyser(language)
         self.names: dict[tuple[str, ...], list[tuple[str, str, bool]]] = defaultdict(list)
         self.lengths: dict[str, set[int]] = defaultdict(set)
         for category, entry in entries:
             variants = [variant.strip() for variant in entry.split(VARIANT) if words(variant)]
             for variant in variants:
-                stems = tuple(stem(word, language) for word in words(variant))
+                stems = tuple(self.analyser.stems(variant))
                 self.names[stems].append((category, variants[0], variant[0].isupper()))
                 self.lengths[stems[0]].add(len(stems))
 
     def find(self, text: str) -> Iterator[Mention]:
         tokens = list(WORD.finditer(text)) if self.names else []
-        known = {spelling: stem(fold(spelling), self.language) for spelling in {token[0] for token in tokens}}
+        known = {spelling: self.analyser.term(spelling) for spelling in {token[0] for token in tokens}}
         stems = [known[token[0]] for token in tokens]
         for place, token in enumerate(tokens):
             for length in self.lengths.get(stems[place], ()):

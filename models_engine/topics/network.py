@@ -9,15 +9,14 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
+from models_engine.learning.matrices import count_matrix, keep_largest, presence
 from models_engine.progress import Progress, no_progress, part_of
-from models_engine.ranking.matrices import keep_largest, presence
-from models_engine.ranking.terms import count_matrix
-from models_engine.tokens import words
+from models_engine.text.tokens import words
 from models_engine.topics.layout import spring_layout
 from models_engine.topics.model import HELD_OUT, TopicModel, cut
 from models_engine.topics.names import Mention
 from models_engine.topics.relational import link, places_of, pull_along
-from models_engine.topics.vocabulary import Vocabulary
+from models_engine.topics.vocabulary import TopicWords
 
 MOST_NODES, EDGES_A_NODE, NAMES_SHOWN = 120, 2, 5
 # With fewer texts than this, the picture shows their sections.
@@ -92,7 +91,7 @@ def build_network(
     for section in range(len(sections))[HELD_OUT]:
         found[section] = [mention for mention in found[section] if 2 * mention.start < len(sections[section])]
     links = link(places_of([[mention.name for mention in section] for section in found]).values(), len(sections))
-    vocabulary, bags = Vocabulary.fit(sections, language, ignored)
+    vocabulary, bags = TopicWords.fit(sections, language, ignored)
     plain, _ = TopicModel.train(vocabulary, bags, topic_count, progress=part_of(progress, 0, 0.45))
     step = part_of(progress, 0.45, 1)
     relational, counts = TopicModel.train(vocabulary, bags, topic_count, progress=step, pull=pull_along(links))

@@ -7,8 +7,7 @@ from typing import TypeVar
 import numpy as np
 from scipy import sparse
 
-from models_engine.ranking.matrices import presence, scale_rows
-from models_engine.ranking.terms import count_matrix
+from models_engine.learning.matrices import count_matrix, presence, scale_rows
 from models_engine.topics.gibbs import Pull
 
 Name = TypeVar("Name", bound=Hashable)
@@ -33,10 +32,10 @@ def places_of(names: Sequence[Iterable[Name]]) -> dict[Name, list[int]]:
 
 def link(places: Iterable[Sequence[int]], size: int) -> sparse.csr_array:
     """(sections, sections), symmetric, with 1 for a link. Their number grows with the mentions, not their square."""
-    chance = np.random.default_rng(0)
+    rng = np.random.default_rng(0)
     sources, targets = [np.zeros(0, int)], [np.zeros(0, int)]
     for sections in places:
-        ring = chance.permutation(sections)
+        ring = rng.permutation(sections)
         for step in range(1, min(REACH + 1, len(ring))):
             sources.append(ring)
             targets.append(np.roll(ring, step))

@@ -4,8 +4,8 @@ from itertools import pairwise
 
 import regex
 
-from models_engine.spans import Span
-from models_engine.tokens import WORD
+from models_engine.text.spans import Span
+from models_engine.text.tokens import WORD
 
 SECTION_WORDS = 200
 # Words are counted in so many samples of so many characters, to spare a second pass over the text.

@@ -5,17 +5,17 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import count
+from itertools import compress, count
 from typing import Self
 
 import numpy as np
 
-from models_engine.ranking.matrices import column_counts
-from models_engine.ranking.terms import Tokens, count_matrix, hash_strings
-from models_engine.stems import stem
-from models_engine.storage import pack_strings, unpack_strings
-from models_engine.tokens import words
-from models_engine.topics.stop_words import editors_languages, function_words, listed_words
+from models_engine.learning.function_words import editors_languages, function_words
+from models_engine.learning.matrices import column_counts, count_matrix
+from models_engine.learning.storage import pack_strings, unpack_strings
+from models_engine.learning.terms import Tokenized
+from models_engine.text.analyser import analyser
+from models_engine.text.hashing import hash_strings
 
 MOST_WORDS = 30_000
 # Below so many sections, even a word that only one of them has is needed.
@@ -52,7 +52,7 @@ class Bags:
 
 
 @dataclass
-class Vocabulary:
+class TopicWords:
     """The sorted hashes of stems, each with the spelling that the corpus uses most."""
 
     hashes: np.ndarray
@@ -64,12 +64,8 @@ class Vocabulary:
     @classmethod
     def fit(cls, sections: Iterable[str], language: str = "", ignored: Collection[str] = ()) -> tuple[Self, Bags]:
         tokens = _words_of(sections)
-        shares = dict(zip(tokens.forms, tokens.counts.sum(axis=0) / max(len(tokens.rows), 1), strict=True))
-        listed = listed_words(language).union(*map(listed_words, editors_languages(shares)))
-        stopped = np.array([form in listed or not _is_lexical(form) for form in tokens.forms], bool)
-        unwanted = [stem(word, language) for entry in ignored for word in words(entry)]
-        stopped |= np.isin(tokens.stems(language), hash_strings(unwanted))
-        stopped |= function_words(tokens.counts)
+        unwanted = [stem for entry in ignored for stem in analyser(language).stems(entry)]
+        stopped = _are_stopped(tokens, language) | np.isin(tokens.stems(language), hash_strings(unwanted))
         stems, numbers = np.unique(tokens.stems(language), return_inverse=True)
         columns = np.where(stopped, -1, numbers)[tokens.numbers]
         spread = column_counts(count_matrix(tokens.rows, columns, (tokens.passages, len(stems))))
@@ -95,7 +91,7 @@ class Vocabulary:
     def read(self, sections: Sequence[str]) -> Bags:
         return self._bags(_words_of(sections))
 
-    def _bags(self, tokens: Tokens) -> Bags:
+    def _bags(self, tokens: Tokenized) -> Bags:
         known = np.where(np.isin(tokens.hashes, self.stopped), -1, self.find(tokens.stems(self.language)))
         numbers = known.astype(np.int32)[tokens.numbers]
         lengths = np.bincount(tokens.rows[numbers >= 0], minlength=tokens.passages)
@@ -103,14 +99,28 @@ class Vocabulary:
         return Bags(numbers[numbers >= 0], np.append(0, lengths.cumsum()), sizes)
 
 
-def _words_of(sections: Iterable[str]) -> Tokens:
+def stopped_words(sections: Iterable[str], language: str) -> list[str]:
+    """The folded words of these sections that a topic model leaves out."""
+    tokens = _words_of(sections)
+    return list(compress(tokens.forms, _are_stopped(tokens, language)))
+
+
+def _are_stopped(tokens: Tokenized, language: str) -> np.ndarray:
+    """For each form, whether it is listed, is no word, or is a function word in this corpus."""
+    shares = dict(zip(tokens.forms, tokens.counts.sum(axis=0) / max(len(tokens.rows), 1), strict=True))
+    listed = {word for tag in (language, *editors_languages(shares)) for word in analyser(tag).stop_words}
+    unwanted = np.array([form in listed or not _is_lexical(form) for form in tokens.forms], bool)
+    return unwanted | function_words(tokens.counts)
+
+
+def _words_of(sections: Iterable[str]) -> Tokenized:
     """Without punctuation. For speed, each distinct string between spaces is tokenized only once."""
     strings: dict[str, int] = defaultdict(count().__next__)
     found, ends = array("i"), [0]
     for section in sections:
         found.extend(map(strings.__getitem__, section.split()))
         ends.append(len(found))
-    tokens = Tokens.of(strings)
+    tokens = Tokenized.of(strings)
     kept = np.flatnonzero(tokens.is_word[tokens.numbers]).astype(np.int32)
     sizes = np.bincount(tokens.rows[kept], minlength=len(strings)).astype(np.int32)
     used = sizes[np.asarray(found)]
@@ -128,7 +138,7 @@ def _is_lexical(form: str) -> bool:
     return form[0].isalpha() and (len(form) > 1 or form.upper() == form)
 
 
-def _commonest_spellings(tokens: Tokens, columns: np.ndarray, width: int) -> np.ndarray:
+def _commonest_spellings(tokens: Tokenized, columns: np.ndarray, width: int) -> np.ndarray:
     column_of = np.full(len(tokens.spellings), -1)
     column_of[tokens.spelled] = columns
     by_use = np.argsort(-np.bincount(tokens.spelled), kind="stable")

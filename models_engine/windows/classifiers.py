@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from models_engine.tokens import fold
+from models_engine.text.tokens import fold
 from models_engine.windows import rules
 from models_engine.windows.contexts import Context, Example, Window
 

@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple, Self
 
-from models_engine.pipelines import pipeline
-from models_engine.spans import Span
-from models_engine.tokens import TOKEN
+from models_engine.text.pipelines import pipeline
+from models_engine.text.spans import Span
+from models_engine.text.tokens import TOKEN
 
 # A window reaches no further from its keyword than so many tokens, or characters.
 REACH, REACH_IN_CHARACTERS = 60, 400

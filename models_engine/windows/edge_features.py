@@ -1,13 +1,12 @@
 """What is known at each token on the way out from a keyword, for many contexts at once."""
 
 from collections.abc import Sequence
-from functools import reduce
 
 import numpy as np
 from scipy import sparse
 
-from models_engine.ranking.terms import hash_strings
-from models_engine.tokens import fold
+from models_engine.text.hashing import buckets, hash_strings
+from models_engine.text.tokens import fold
 from models_engine.windows.contexts import Context
 from models_engine.windows.word_classes import BOUNDARY, WordClasses
 
@@ -16,10 +15,9 @@ HASH_BITS = 18
 COMMON, FUNCTION_WORDS = 150, 100
 LOOK_AHEAD = 6
 OUTSIDE, MARK, CAPITAL, NUMBER, LOWER = range(5)
-_MIX = np.uint64(0x9E3779B97F4A7C15)
 
 
-class Stream:
+class TokenColumns:
     """The tokens of all contexts in a row, as columns of numbers. Place 0 is whatever lies outside a context."""
 
     def __init__(self, contexts: Sequence[Context], classes: WordClasses, has_parse: bool) -> None:
@@ -62,7 +60,7 @@ class Walk:
     At step 0 the window ends with the keyword. `other` has the number of tokens that it takes on the other side.
     """
 
-    def __init__(self, stream: Stream, direction: int, steps: int, other: np.ndarray) -> None:
+    def __init__(self, stream: TokenColumns, direction: int, steps: int, other: np.ndarray) -> None:
         self.stream, self.direction, self.other = stream, direction, other[:, None]
         self.step = np.arange(steps)[None]
         self.edge, self.far_edge = (stream.keywords[:, [side]] for side in ((0, 1), (1, 0))[direction > 0])
@@ -140,6 +138,4 @@ def _picked(column: np.ndarray, chosen: np.ndarray) -> np.ndarray:
 
 
 def _hashed(slot: int, parts: Sequence[np.ndarray], chosen: np.ndarray) -> np.ndarray:
-    salt = np.full(chosen.sum(), slot + 10, np.uint64) * _MIX
-    mixed = reduce(lambda so_far, part: (so_far ^ _picked(part, chosen).astype(np.uint64)) * _MIX, parts, salt)
-    return (mixed >> np.uint64(64 - HASH_BITS)).astype(np.int32)
+    return buckets(HASH_BITS, np.full(chosen.sum(), slot + 10), *(_picked(part, chosen) for part in parts))

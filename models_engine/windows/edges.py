@@ -8,7 +8,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from models_engine.windows.contexts import Context, Example, Window
-from models_engine.windows.edge_features import Stream, Walk
+from models_engine.windows.edge_features import TokenColumns, Walk
 from models_engine.windows.word_classes import WordClasses
 
 # F1 is highest where a word is taken once its chance exceeds about half of the F1 that can be had.
@@ -19,7 +19,7 @@ TREES = 60
 class _Side:
     """Logistic regression on combinations of words, averaged with randomised trees on their classes."""
 
-    def __init__(self, stream: Stream, direction: int, lengths: np.ndarray, other: np.ndarray) -> None:
+    def __init__(self, stream: TokenColumns, direction: int, lengths: np.ndarray, other: np.ndarray) -> None:
         from sklearn.ensemble import ExtraTreesClassifier
         from sklearn.linear_model import LogisticRegression
 
@@ -33,7 +33,7 @@ class _Side:
             self.trees = ExtraTreesClassifier(TREES, min_samples_leaf=2, max_features=0.2, random_state=0)
             self.trees.fit(numbers, ends)
 
-    def lengths(self, stream: Stream, other: np.ndarray) -> np.ndarray:
+    def lengths(self, stream: TokenColumns, other: np.ndarray) -> np.ndarray:
         if self.steps == 1:
             return np.zeros(len(other), int)
         walk = Walk(stream, self.direction, self.steps, other)
@@ -50,13 +50,13 @@ class EdgeFinder:
     def __init__(self, examples: Sequence[Example], classes: WordClasses) -> None:
         self.classes = classes
         self.has_parse = any(context.parse for context, _ in examples)
-        stream = Stream([context for context, _ in examples], classes, self.has_parse)
+        stream = TokenColumns([context for context, _ in examples], classes, self.has_parse)
         before, after = np.abs([np.subtract(window, context.keyword) for context, window in examples]).T
         self.start = _Side(stream, -1, before, np.zeros_like(before))
         self.end = _Side(stream, 1, after, before)
 
     def windows(self, contexts: Sequence[Context]) -> list[Window]:
-        stream = Stream(contexts, self.classes, self.has_parse)
+        stream = TokenColumns(contexts, self.classes, self.has_parse)
         before = self.start.lengths(stream, np.zeros(len(contexts), int))
         after = self.end.lengths(stream, before)
         lengths = zip(contexts, before.tolist(), after.tolist(), strict=True)

@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 import regex
 
-from models_engine.spans import Span
-from models_engine.stems import stem
-from models_engine.tokens import WORD, fold
+from models_engine.text.analyser import analyser
+from models_engine.text.spans import Span
+from models_engine.text.tokens import WORD, fold
 
 _PATTERN_WORD = regex.compile(rf"(\*?)({WORD.pattern})(\*?)", regex.V1)
 
@@ -41,7 +41,7 @@ def pattern_words(keyword: str) -> list[str]:
 
 class KeywordFinder:
     def __init__(self, classes: Sequence[KeywordClass], language: str) -> None:
-        self.language = language
+        self.stem = analyser(language).stem
         self.phrases: dict[tuple[str, str], list[_Phrase]] = defaultdict(list)
         self.starred: set[str] = set()
         for label, keywords, inflected in classes:
@@ -53,12 +53,12 @@ class KeywordFinder:
         self.opened = cache(lambda word: [phrase for key in self.keys(word) for phrase in self.phrases.get(key, ())])
 
     def _key(self, word: str, inflected: bool) -> tuple[str, str]:
-        return ("star", word) if "*" in word else ("stem", stem(word, self.language)) if inflected else ("word", word)
+        return ("star", word) if "*" in word else ("stem", self.stem(word)) if inflected else ("word", word)
 
     def _keys(self, spelling: str) -> list[tuple[str, str]]:
         word = fold(spelling)
         stars = (pattern for pattern in self.starred if pattern.strip("*") in word and fnmatchcase(word, pattern))
-        return [("word", word), ("stem", stem(word, self.language)), *(("star", pattern) for pattern in sorted(stars))]
+        return [("word", word), ("stem", self.stem(word)), *(("star", pattern) for pattern in sorted(stars))]
 
     def hits(self, text: str, passage: Span) -> Iterator[Hit]:
         """In order. Where keywords overlap, the first wins, and then the longest."""

@@ -7,8 +7,8 @@ from functools import cached_property, partial
 import numpy as np
 
 from models_engine.data import NotReady, Quality
+from models_engine.learning.examples import spread
 from models_engine.progress import Progress, no_progress
-from models_engine.ranking.examples import spread
 from models_engine.windows import rules
 from models_engine.windows.classifiers import TokenClassifier
 from models_engine.windows.contexts import Context, Example, Window
@@ -76,7 +76,7 @@ class Trainer:
             for done, (method, windows) in enumerate(attempts):
                 progress((fold + done / len(NAMES)) / folds)
                 counts[method] += word_counts(examples[low:high], windows)
-        qualities = {method: quality(NAMES[method], own) for method, own in counts.items()}
+        qualities = {method: Quality.of(NAMES[method], *own.tolist()) for method, own in counts.items()}
         return dict(sorted(qualities.items(), key=lambda item: -item[1].f1))
 
     def _attempts(
@@ -95,7 +95,7 @@ class Trainer:
         contexts, points = [context for context, _ in examples[cut:]], []
         for size in (cut // stride for stride in STRIDES if cut // stride >= FEWEST_EXAMPLES // 2):
             windows = self.train(method, spread(examples[:cut], size))(contexts)
-            points.append((size, quality(method, word_counts(examples[cut:], windows)).f1))
+            points.append((size, Quality.of(method, *word_counts(examples[cut:], windows).tolist()).f1))
         return points
 
     def choose(self, examples: Sequence[Example], progress: Progress = no_progress) -> str:
@@ -111,8 +111,3 @@ def word_counts(examples: Sequence[Example], windows: Sequence[Window]) -> np.nd
         for (context, true), found in zip(examples, windows, strict=True)
     ]
     return np.sum(counts, axis=0)
-
-
-def quality(name: str, counts: np.ndarray) -> Quality:
-    right, found, wanted = map(float, counts)
-    return Quality(name, right / max(found, 1), right / max(wanted, 1), 2 * right / max(found + wanted, 1))

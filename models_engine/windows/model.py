@@ -12,10 +12,10 @@ import numpy as np
 from scipy import sparse
 
 from models_engine.data import Arrays, Evaluation, NotReady, Proposal, Text
+from models_engine.learning.examples import FOLDS, open_passages, spread
+from models_engine.learning.storage import pack_strings, unpack_strings
 from models_engine.progress import Progress, no_progress
-from models_engine.ranking.examples import FOLDS, open_passages, spread
-from models_engine.spans import Span, merge, overlap, subtract, trim
-from models_engine.storage import pack_strings, unpack_strings
+from models_engine.text.spans import Span, merge, overlap, subtract, trim
 from models_engine.windows import methods, senses
 from models_engine.windows.contexts import LINE_BREAK, REACH_IN_CHARACTERS, Context, Example, add_parses
 from models_engine.windows.keywords import Hit, KeywordClass, KeywordFinder

@@ -8,11 +8,10 @@ from typing import Any, NamedTuple
 import numpy as np
 from scipy import sparse
 
-from models_engine.pipelines import stop_list
-from models_engine.ranking.matrices import unit_rows
-from models_engine.ranking.terms import count_matrix
-from models_engine.stems import stem
-from models_engine.tokens import fold
+from models_engine.learning.matrices import count_matrix, unit_rows
+from models_engine.learning.tf_idf import idf, tf_idf
+from models_engine.text.analyser import analyser
+from models_engine.text.tokens import fold
 from models_engine.windows import rules
 from models_engine.windows.contexts import Context
 
@@ -34,23 +33,22 @@ def neighbours(context: Context) -> list[str]:
     first, last = rules.fixed(context, AROUND)
     near = [*range(first, context.keyword[0]), *range(context.keyword[1] + 1, last + 1)]
     words = (context.tokens[token] for token in near if context.is_word(token))
-    return [word for word in words if fold(word) not in stop_list(context.language)]
+    return [word for word in words if fold(word) not in analyser(context.language).stop_words]
 
 
 def vectors(contexts: Sequence[Context]) -> tuple[sparse.csr_array, list[str]]:
     """Tf-idf rows for the stems around each keyword, and a spelling for each column."""
     columns: dict[str, tuple[int, str]] = {}
     cells = [
-        (row, columns.setdefault(stem(fold(word), context.language), (len(columns), word))[0])
+        (row, columns.setdefault(analyser(context.language).term(word), (len(columns), word))[0])
         for row, context in enumerate(contexts)
         for word in neighbours(context)
     ]
     owners, stems = np.array(cells, int).reshape(-1, 2).T
     present = count_matrix(owners, stems, (len(contexts), len(columns) + 1)).sign()
     uses = present.sum(axis=0)
-    # A word that occurs once joins no two contexts, and one that occurs everywhere parts none.
-    weights = np.log((len(contexts) + 1) / (uses + 1)) * (uses > 1)
-    rows = unit_rows(sparse.csr_array(present.multiply(weights.astype(np.float32))))
+    # A word that occurs once joins no two contexts.
+    rows = unit_rows(tf_idf(present, idf(uses, len(contexts)) * (uses > 1)))
     return rows, [spelling for _, spelling in columns.values()]
 
 

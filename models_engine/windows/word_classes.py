@@ -5,8 +5,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from models_engine.ranking.terms import count_matrix
-from models_engine.tokens import TOKEN, fold
+from models_engine.learning.matrices import count_matrix
+from models_engine.text.tokens import TOKEN, fold
 
 # Stands for a line break, and for whatever lies beyond a context.
 BOUNDARY = "¶"

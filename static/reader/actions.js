@@ -6,9 +6,9 @@ import { choose, discardEditor, offerBest, openEditor } from "./editors.js";
 import { focusOn, say, step } from "./focus.js";
 import { showGloss } from "./lookup.js";
 import { runsIn } from "./offsets.js";
+import { passageAt, place } from "./pages.js";
 import { paintFocus } from "./paint.js";
 import { linkTo, showPanel } from "./panel.js";
-import { passageAt, place } from "./sheets.js";
 import { $, config, display, spanOf, state } from "./state.js";
 import { catchUp, dismissHint } from "./status.js";
 import { moved, wordAt } from "./words.js";
@@ -16,12 +16,15 @@ import { moved, wordAt } from "./words.js";
 /** The clicked word, or else the focus, or else the top of the window. */
 const here = () => (!$("word").hidden ? state.clicked : (state.focus?.start ?? place()));
 
-export function select([start, end], parts = []) {
+/** @param {Span} span @param {Span[]} parts */
+export function select(span, parts = []) {
+  const [start, end] = span;
   $("word").hidden = true;
   focusOn({ type: "selection", start, end, parts });
   if (config.canAnnotate) offerBest();
 }
 
+/** @param {number} edge @param {number} by */
 function move(edge, by) {
   state.joining = null;
   state.draft = moved(spanOf(state.focus), edge, by);
@@ -33,7 +36,10 @@ function move(edge, by) {
 function close() {
   if (!$("word").hidden) $("word").hidden = true;
   else if (state.editing || state.draft) focusOn(state.focus.key ? state.items.get(state.focus.key) : state.focus);
-  else focusOn(null), getSelection().removeAllRanges();
+  else {
+    focusOn(null);
+    getSelection().removeAllRanges();
+  }
   $("text").focus({ preventScroll: true });
 }
 
@@ -41,12 +47,16 @@ async function copyLink() {
   const { focus } = state;
   const [at, to] = spanOf(focus);
   const where = focus.type === "annotation" ? { annotation: focus.id } : { at: at ?? 0, to: to ?? "" };
-  const link = new URL(linkTo(config.document, { ...Object.fromEntries(display), ...where }), location);
-  const copied = await navigator.clipboard?.writeText(link).then(() => true, () => false);
+  const link = new URL(linkTo(config.document, { ...Object.fromEntries(display), ...where }), location.href).href;
+  const copied = await navigator.clipboard?.writeText(link).then(
+    () => true,
+    () => false,
+  );
   if (!copied) history.replaceState(null, "", link);
   say(copied ? "The link is copied." : "The link is in the address bar.");
 }
 
+/** @type {Record<string, () => unknown>} */
 export const ACTIONS = {
   next: () => step(1),
   previous: () => step(-1),
@@ -63,15 +73,22 @@ export const ACTIONS = {
   discardEditor,
   describe: () => openEditor("scd"),
   chooseDictionary: () => openEditor("dictionary"),
-  describeDocument: () => (focusOn({ type: "selection", start: null, end: null }), openEditor("scd")),
-  correct: () => (location.href = `${location.pathname}correct/?start=${spanOf(state.focus)[0]}&end=${spanOf(state.focus)[1]}`),
+  describeDocument: () => {
+    focusOn({ type: "selection", start: null, end: null });
+    openEditor("scd");
+  },
+  correct: () =>
+    location.assign(`${location.pathname}correct/?start=${spanOf(state.focus)[0]}&end=${spanOf(state.focus)[1]}`),
   startEarlier: () => move(0, -1),
   startLater: () => move(0, 1),
   endEarlier: () => move(1, -1),
   endLater: () => move(1, 1),
   selectPassage: () => passageAt(here()) && select(passageAt(here())),
   gloss: () => showGloss(here()),
-  reviewedToHere: () => (($("word").hidden = true), setProgress({ reviewed_up_to: wordAt(state.clicked)[1] })),
+  reviewedToHere: () => {
+    $("word").hidden = true;
+    return setProgress({ reviewed_up_to: wordAt(state.clicked)[1] });
+  },
   refresh: () => catchUp({ all: true }),
   goTo: () => $("go-to").citation.select(),
   help: () => $("keys").showModal(),
@@ -80,24 +97,60 @@ export const ACTIONS = {
   close,
 };
 
+/** @type {Record<string, string>} */
 const KEYS = {
-  j: "next", s: "next", k: "previous", a: "accept", r: "reject", u: "undo", "ctrl+z": "undo", delete: "remove", backspace: "remove",
-  x: "split", m: "join", l: "setLemma", e: "edit", c: "markCommentary", d: "describe", v: "selectPassage", i: "gloss",
-  n: "refresh", g: "goTo", "?": "help", escape: "close",
-  arrowleft: "endEarlier", arrowright: "endLater", "shift+arrowleft": "startEarlier", "shift+arrowright": "startLater",
+  j: "next",
+  s: "next",
+  k: "previous",
+  a: "accept",
+  r: "reject",
+  u: "undo",
+  "ctrl+z": "undo",
+  delete: "remove",
+  backspace: "remove",
+  x: "split",
+  m: "join",
+  l: "setLemma",
+  e: "edit",
+  c: "markCommentary",
+  d: "describe",
+  v: "selectPassage",
+  i: "gloss",
+  n: "refresh",
+  g: "goTo",
+  "?": "help",
+  escape: "close",
+  arrowleft: "endEarlier",
+  arrowright: "endLater",
+  "shift+arrowleft": "startEarlier",
+  "shift+arrowright": "startLater",
 };
 
-/** An action that has buttons in the panel can be taken only while one of them shows. */
+/**
+ * An action that has buttons in the panel can be taken only while one of them shows.
+ * @param {string} name
+ */
 export function isPossible(name) {
   const buttons = [...$("panel").querySelectorAll(`[data-do=${name}]`)];
-  const needsNoFocus = ["next", "previous", "close", "selectPassage", "gloss", "refresh", "goTo", "help"].includes(name);
-  return needsNoFocus || (buttons.length ? buttons.some((button) => button.checkVisibility()) : Boolean(document.querySelector(`[data-do=${name}]`)));
+  const needsNoFocus = ["next", "previous", "close", "selectPassage", "gloss", "refresh", "goTo", "help"].includes(
+    name,
+  );
+  return (
+    needsNoFocus ||
+    (buttons.length
+      ? buttons.some((button) => button.checkVisibility())
+      : Boolean(document.querySelector(`[data-do=${name}]`)))
+  );
 }
 
-/** The action for a key, or none. It is checked again when its turn comes, since the focus may have moved by then. */
+/**
+ * The action for a key, or none. It is checked again when its turn comes, since the focus may have moved by then.
+ * @param {string} key
+ */
 export function actionFor(key) {
   if (/^[1-5]$/.test(key)) {
-    return () => config.canAnnotate && !state.editing && state.focus?.runners_up?.[key - 1] && choose(state.focus.runners_up[key - 1]);
+    const choice = () => state.focus?.runners_up?.[Number(key) - 1];
+    return () => config.canAnnotate && !state.editing && choice() && choose(choice());
   }
   if (key.includes("arrow")) {
     // Shift and an arrow extend a selection made with the caret.

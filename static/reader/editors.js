@@ -1,8 +1,8 @@
 // The panel's forms: a description's wording, a comment's commentator and date, and a choice of dictionary.
 
-import { element } from "../elements.js";
+import { all, element, first, on, targetOf } from "../elements.js";
 import { isComposing } from "../keyboard.js";
-import { get, inTurn } from "../request.js";
+import { getIfPossible, inTurn } from "../request.js";
 import { commit } from "./deciding.js";
 import { focusOn, goTo, say } from "./focus.js";
 import { voiceOf } from "./margin.js";
@@ -10,14 +10,17 @@ import { paintFocus } from "./paint.js";
 import { choiceButton, showPanel } from "./panel.js";
 import { $, config, documentApi, spanOf, state } from "./state.js";
 import { catchUp } from "./status.js";
-import { discard, keepUnsaved, showUnsaved, unsavedFor } from "./unsaved.js";
+import { discard, keepUnsaved, showUnsaved, unsavedFor, unsavedNamed } from "./unsaved.js";
 
 const wording = $("wording");
 const TRIPLE = ["subject", "predicate", "object"];
+/** @type {Choice[]} */
 let best = [];
 
+/** @param {Choice[]} choices */
 const showChoices = (choices) => $("choices").replaceChildren(...choices.map((choice) => choiceButton(choice)));
 
+/** @param {boolean} isTriple */
 function showTriple(isTriple) {
   wording.isTriple.checked = wording.label.hidden = isTriple;
   $("triple").hidden = !isTriple;
@@ -26,7 +29,7 @@ function showTriple(isTriple) {
 /** The descriptions that begin like what is typed. Before anything is, the best ones, or else any. */
 async function complete() {
   const text = wording.label.value;
-  const matching = () => get(`${config.api}descriptions/`, { text: text.slice(0, 200), limit: 8 }).catch(() => null);
+  const matching = () => getIfPossible(`${config.api}descriptions/`, { text: text.slice(0, 200), limit: 8 });
   const found = !text && best.length ? best : (await matching())?.results;
   if (text === wording.label.value) showChoices(found ?? []);
 }
@@ -35,7 +38,7 @@ async function complete() {
 export async function offerBest() {
   const { focus } = state;
   const [start, end] = focus.start === null ? [0, config.length] : spanOf(focus);
-  best = (await get(`${documentApi}best-descriptions/`, { start, end }).catch(() => ({ choices: [] }))).choices;
+  best = (await getIfPossible(`${documentApi}best-descriptions/`, { start, end }))?.choices ?? [];
   if (state.focus !== focus) return;
   if (state.editing === "scd" && !wording.label.value) complete();
   if (focus.type === "selection" && !state.linking && !config.placing) {
@@ -45,11 +48,14 @@ export async function offerBest() {
   }
 }
 
-const formOf = (kind) => ({ scd: wording, inline: $("voice") })[kind];
-const fieldsOf = (kind) => [...(formOf(kind)?.elements ?? [])].filter((field) => field.name);
+/** @param {Kind} kind */
+const fieldsOf = (kind) => /** @type {HTMLInputElement[]} */ (all(`.editor[data-for="editing-${kind}"] [name]`));
+/** @param {HTMLInputElement} field */
 const valueKey = (field) => (field.type === "checkbox" ? "checked" : "value");
-const typedValues = () => Object.fromEntries(fieldsOf(state.editing).map((field) => [field.name, field[valueKey(field)]]));
+const typedValues = () =>
+  Object.fromEntries(fieldsOf(state.editing).map((field) => [field.name, field[valueKey(field)]]));
 
+/** @type {(item: Item, kind: Kind) => Values} */
 function storedValues(item, kind) {
   if (kind === "inline") return { commentator: item.commentator ?? "", date: item.date ?? "" };
   const parts = TRIPLE.map((name, index) => [name, item.triple?.[index] ?? ""]);
@@ -57,7 +63,8 @@ function storedValues(item, kind) {
 }
 
 /** The field into which the open editor takes what is typed. */
-export const editorField = () => fieldsOf(state.editing).find((field) => field.type !== "checkbox" && field.checkVisibility());
+export const editorField = () =>
+  fieldsOf(state.editing).find((field) => field.type !== "checkbox" && field.checkVisibility());
 
 function keepTyped() {
   const [typed, stored] = [typedValues(), storedValues(state.focus, state.editing)];
@@ -65,30 +72,37 @@ function keepTyped() {
   else discard();
 }
 
+/** @param {...(string | Node)} parts */
 function warn(...parts) {
   $("overtaken").replaceChildren(...parts);
   $("overtaken").hidden = !parts.length;
 }
 
+/** @param {Kind} kind */
 export function openEditor(kind, unsaved = unsavedFor(state.focus, kind)) {
   const { focus } = state;
   state.editing = kind;
   if (unsaved && unsaved.focus.key === focus.key) state.seen = unsaved.seen;
   const values = unsaved?.values ?? storedValues(focus, kind);
-  for (const field of fieldsOf(kind)) field[valueKey(field)] = values[field.name];
-  if (kind === "scd") showTriple(values.isTriple);
-  if (unsaved) discard(unsaved.key), keepTyped();
+  for (const field of fieldsOf(kind)) Object.assign(field, { [valueKey(field)]: values[field.name] });
+  if (kind === "scd") showTriple(Boolean(values.isTriple));
+  if (unsaved) {
+    discard(unsaved.key);
+    keepTyped();
+  }
   editorOvertaken(focus);
   if (kind === "scd") {
     showChoices(focus.runners_up ?? []);
     if (!focus.runners_up?.length) offerBest();
   }
-  const field = editorField() ?? $("dictionaries").firstElementChild;
-  field.focus();
-  if (!unsaved) field.select?.();
+  (editorField() ?? first("#dictionaries > *")).focus();
+  if (!unsaved) editorField()?.select();
 }
 
-/** Tells what has become of the item under the open editor. What was typed stays, whatever that is. */
+/**
+ * Tells what has become of the item under the open editor. What was typed stays, whatever that is.
+ * @param {Item} present
+ */
 export function editorOvertaken(present) {
   const { focus, editing } = state;
   if (!present && focus.type === "annotation") {
@@ -111,12 +125,16 @@ export function discardEditor() {
   $("text").focus({ preventScroll: true });
 }
 
-/** Opens the editor again on an unsaved wording, wherever its annotation has got to. */
+/**
+ * Opens the editor again on an unsaved wording, wherever its annotation has got to.
+ * @param {Unsaved} unsaved
+ */
 export async function resume(unsaved) {
   let { focus } = unsaved;
-  const annotation = focus.type === "annotation" && (await get(`${config.api}annotations/${focus.id}/`).catch(() => null));
+  const annotation = focus.type === "annotation" && (await getIfPossible(`${config.api}annotations/${focus.id}/`));
   const corrected = !annotation && focus.start !== null && unsaved.version !== config.version;
-  if (corrected && state.focus?.type !== "selection") return say("The text has been corrected. Select the words again, and then press Continue.");
+  if (corrected && state.focus?.type !== "selection")
+    return say("The text has been corrected. Select the words again, and then press Continue.");
   if (corrected) focus = state.focus;
   else await goTo((annotation || focus).start ?? 0);
   focusOn(state.items.get(focus.key) ?? focus);
@@ -125,10 +143,16 @@ export async function resume(unsaved) {
   if (focus.type === "annotation" && !annotation) editorOvertaken(null);
 }
 
+/** @param {Choice} choice */
 export const choose = (choice) =>
-  state.focus.kind === "dictionary" ? commit("dictionary", { dictionary: choice.id }) : commit("scd", { wording: { id: choice.id } });
+  state.focus.kind === "dictionary"
+    ? commit("dictionary", { dictionary: choice.id })
+    : commit("scd", { wording: { id: choice.id } });
 
-/** Runs something that may save. If someone else got there first, their work is shown, and the next try goes by it. */
+/**
+ * Runs something that may save. If someone else got there first, their work is shown, and the next try goes by it.
+ * @param {() => unknown} action
+ */
 export async function showingConflicts(action) {
   try {
     await action();
@@ -137,19 +161,25 @@ export async function showingConflicts(action) {
       await catchUp();
       state.seen = (state.linking ?? state.focus)?.revision;
       if (state.editing) keepTyped();
-      if (state.editing && state.focus.type === "annotation") $("overtaken").append(" Save again to replace that with yours.");
+      if (state.editing && state.focus.type === "annotation")
+        $("overtaken").append(" Save again to replace that with yours.");
     }
     throw error;
   }
 }
 
-/** For a click or Enter, which is meant for what is in focus now, and not for what may have followed by its turn. */
+/**
+ * For a click or Enter, which is meant for what is in focus now, and not for what may have followed by its turn.
+ * @param {() => unknown} action
+ */
 export function onWhatIsInFocus(action) {
   const { focus, editing } = state;
-  const isSame = () => state.editing === editing && (state.focus === focus || (focus?.key && state.focus?.key === focus.key));
+  const isSame = () =>
+    state.editing === editing && (state.focus === focus || (focus?.key && state.focus?.key === focus.key));
   inTurn(() => isSame() && showingConflicts(action));
 }
 
+/** @param {HTMLFormElement} form @param {() => unknown} action */
 function onSubmit(form, action) {
   form.addEventListener("input", keepTyped);
   form.addEventListener("submit", (event) => {
@@ -160,9 +190,13 @@ function onSubmit(form, action) {
 
 if (config.canAnnotate) {
   onSubmit(wording, () => {
-    const typed = wording.isTriple.checked ? { triple: TRIPLE.map((name) => wording[name].value) } : { label: wording.label.value };
+    const typed = wording.isTriple.checked
+      ? { triple: TRIPLE.map((name) => wording[name].value) }
+      : { label: wording.label.value };
     // An unchanged label is still the same description, with its URI if it has one.
-    return commit("scd", { wording: typed.label && typed.label === state.focus.label ? { id: state.focus.description } : typed });
+    return commit("scd", {
+      wording: typed.label && typed.label === state.focus.label ? { id: state.focus.description } : typed,
+    });
   });
   onSubmit($("voice"), () => commit("inline", typedValues()));
   wording.isTriple.addEventListener("change", () => {
@@ -173,19 +207,21 @@ if (config.canAnnotate) {
   wording.addEventListener("keydown", (event) => {
     // Enter also ends the composition of a Chinese or Tamil word, and must not save then.
     if (isComposing(event)) return;
+    const choices = all("#choices button");
+    const place = choices.indexOf(targetOf(event));
     if (event.key === "Enter" && event.target === wording.label && !event.shiftKey) wording.requestSubmit();
-    else if (event.key === "ArrowDown") (event.target.choice ? event.target.nextSibling : $("choices").firstChild)?.focus();
-    else if (event.key === "ArrowUp" && event.target.choice) (event.target.previousSibling ?? editorField()).focus();
+    else if (event.key === "ArrowDown") choices[place + 1]?.focus();
+    else if (event.key === "ArrowUp" && place >= 0) (choices[place - 1] ?? editorField()).focus();
     else return;
     event.preventDefault();
   });
-  $("panel").addEventListener("click", ({ target }) => {
-    const button = target.closest("button");
-    if (button?.choice) onWhatIsInFocus(() => choose(button.choice));
-    if (button?.dataset.dictionary) onWhatIsInFocus(() => commit("dictionary", { dictionary: Number(button.dataset.dictionary) }));
+  on("click", "#panel button", (/** @type {ChoiceButton} */ { choice, dataset }) => {
+    if (choice) onWhatIsInFocus(() => choose(choice));
+    if (dataset.dictionary) onWhatIsInFocus(() => commit("dictionary", { dictionary: Number(dataset.dictionary) }));
   });
-  $("unsaved").addEventListener("click", ({ target }) => {
-    if (target.value === "continue") inTurn(() => resume(target.entry));
-    if (target.value === "discard") discard(target.entry.key), showUnsaved();
+  on("click", "#unsaved button", (/** @type {HTMLButtonElement} */ { name, value: key }) => {
+    if (name === "Continue") return inTurn(() => unsavedNamed(key) && resume(unsavedNamed(key)));
+    discard(key);
+    showUnsaved();
   });
 }

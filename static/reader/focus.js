@@ -1,15 +1,17 @@
 // Moving from one suggestion to the next.
 
 import { get } from "../request.js";
+import { shownChips } from "./margin.js";
 import { rangesOf, rectAt, rectsOf } from "./offsets.js";
+import { isLoaded, load, loaded, place, scrollToOffset, windowBottom, windowTop } from "./pages.js";
 import { paintFocus } from "./paint.js";
 import { showPanel } from "./panel.js";
-import { isLoaded, load, loaded, place, scrollToOffset, windowBottom, windowTop } from "./sheets.js";
 import { $, documentApi, inOrder, shownItems, startOf, state } from "./state.js";
 import { setAside } from "./unsaved.js";
 
-let fading;
+let fading = 0;
 
+/** @param {string} message */
 export function say(message) {
   $("status").textContent = message;
   $("status").classList.remove("old");
@@ -17,6 +19,7 @@ export function say(message) {
   fading = setTimeout(() => $("status").classList.add("old"), 8000);
 }
 
+/** @param {Item} item */
 export function focusOn(item) {
   setAside();
   Object.assign(state, { focus: item ?? null, draft: null, editing: null, joining: null, found: null });
@@ -26,7 +29,10 @@ export function focusOn(item) {
   paintFocus();
 }
 
-/** Scrolls only if the item is not in view, and then only as far as it must, with some lines to spare. */
+/**
+ * Scrolls only if the item is not in view, and then only as far as it must, with some lines to spare.
+ * @param {Item} item @param {boolean} leapt
+ */
 function reveal(item, leapt) {
   const [top, bottom] = [windowTop() + 12, windowBottom()];
   if (leapt) return scrollToOffset(Math.max(item.start, 0), top + (bottom - top) / 4);
@@ -38,31 +44,45 @@ function reveal(item, leapt) {
   scrollBy({ top: distance, behavior: gently ? "smooth" : "instant" });
 }
 
+/** @param {Item} item */
 export function goToItem(item, leapt = false) {
   $("word").hidden = true;
   focusOn(item);
-  [...$("margin").children].find((chip) => chip.item === item)?.focus({ preventScroll: true });
+  shownChips()
+    .find((chip) => chip.item === item)
+    ?.focus({ preventScroll: true });
   reveal(item, leapt);
 }
 
+/** @param {Item} item */
 const onPage = (item) => item.start === null || rangesOf(item.start, item.end).length > 0;
 const openSuggestions = () => shownItems().filter((item) => item.type === "suggestion" && onPage(item));
 
 let atTheEnd = false;
 
-/** `from` is the item to go on from, which may just have been decided. */
+/**
+ * `from` is the item to go on from, which may just have been decided.
+ * @param {number} by
+ */
 export async function step(by, from = state.focus) {
   const top = place();
   const origin = from?.kind && isLoaded(Math.max(startOf(from), 0)) ? from : null;
   const offset = from && !from.kind ? from.start : scrollY < 40 && loaded()[0] === 0 ? -1 : top;
-  const beyond = (item) => (origin ? item.key !== origin.key && by * inOrder(item, origin) > 0 : by * (startOf(item) - offset + 0.5) > 0);
+  /** @param {Item} item */
+  const beyond = (item) =>
+    origin ? item.key !== origin.key && by * inOrder(item, origin) > 0 : by * (startOf(item) - offset + 0.5) > 0;
+  /** @param {(item: Item) => boolean} wanted */
   const nearest = (wanted) => (by > 0 ? openSuggestions().find(wanted) : openSuggestions().findLast(wanted));
   let [item, leapt] = [nearest(beyond), false];
   const kinds = ["inline", "scd", "dictionary"].filter((kind) => !state.hidden.has(`suggestion ${kind}`));
   // A view may leave out the words of a suggestion; then the search goes on past it.
   for (let tries = 0; !item && kinds.length && tries < 5; tries++) {
     const edge = loaded()[by > 0 ? 1 : 0];
-    const { at } = await get(`${documentApi}next/`, [["at", edge], ["backwards", by < 0], ...kinds.map((kind) => ["kind", kind])]);
+    const { at } = await get(`${documentApi}next/`, [
+      ["at", edge],
+      ["backwards", by < 0],
+      ...kinds.map((kind) => ["kind", kind]),
+    ]);
     if (at === null) break;
     leapt = (await load(at)) || leapt;
     item = nearest((other) => (by > 0 ? startOf(other) >= edge : startOf(other) < edge));
@@ -75,18 +95,28 @@ export async function step(by, from = state.focus) {
     return step(1, { type: "top", start: -1 });
   }
   if (!state.items.has(state.focus?.key)) focusOn(null);
-  say(from?.type === "top" ? "No suggestions are open." : by > 0 ? "No more below. Next starts from the top." : "No more suggestions above.");
+  say(
+    from?.type === "top"
+      ? "No suggestions are open."
+      : by > 0
+        ? "No more below. Next starts from the top."
+        : "No more suggestions above.",
+  );
 }
 
-/** Goes to a line, a range or a heading, and marks it. */
-export async function goToFound({ at, end }) {
+/**
+ * Goes to a line, a range or a heading, and marks it.
+ * @param {number} at @param {number} end
+ */
+export async function goToFound(at, end) {
   await goTo(at);
   if (!state.editing) focusOn(null);
   state.found = [at, end];
   paintFocus();
 }
 
-export async function goTo(offset, end) {
+/** @param {number} offset */
+export async function goTo(offset, end = 0) {
   await load(offset);
   scrollToOffset(offset, windowTop() + (end ? 120 : 24));
   if (end) focusOn({ type: "selection", start: offset, end });

@@ -4,6 +4,7 @@ import { element } from "../elements.js";
 import { getHtml } from "../request.js";
 import { $, state } from "./state.js";
 
+/** @param {DOMRect} rect @param {boolean} withActions */
 function openSlip(rect, withActions) {
   const [slip, desk] = [$("word"), $("desk").getBoundingClientRect()];
   slip.hidden = false;
@@ -14,6 +15,7 @@ function openSlip(rect, withActions) {
   slip.style.left = `${Math.max(Math.min(rect.left - 30, innerWidth - slip.offsetWidth - 30), 8) - desk.left}px`;
 }
 
+/** @param {number} offset @param {DOMRect} rect */
 export async function lookUp(offset, rect) {
   const html = await getHtml(`${location.pathname}word/`, { at: offset });
   if (state.clicked !== offset || !getSelection().isCollapsed) return;
@@ -21,11 +23,16 @@ export async function lookUp(offset, rect) {
   openSlip(rect, true);
 }
 
+/** @param {HTMLElement} sign */
 export function showReadings(sign) {
-  $("word-entries").replaceChildren(element("h2", "", "Other readings"), Object.assign(element("p", "readings", sign.dataset.detail), { dir: "auto" }));
+  $("word-entries").replaceChildren(
+    element("h2", "", "Other readings"),
+    Object.assign(element("p", "readings", sign.dataset.detail), { dir: "auto" }),
+  );
   openSlip(sign.getBoundingClientRect(), false);
 }
 
+/** @param {number} offset */
 export async function showGloss(offset) {
   $("gloss").lastElementChild.innerHTML = await getHtml(`${location.pathname}gloss/`, { at: offset });
   $("word").hidden = true;

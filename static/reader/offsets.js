@@ -1,13 +1,16 @@
 // The one place where the browser's UTF-16 positions and the server's code-point offsets meet.
 
+import { all } from "../elements.js";
+
 const BEYOND_BMP = /[\ud800-\udbff]/;
 const letters = new Intl.Segmenter();
-/** {node, start, end, characters}, in order; `characters` only where some take two UTF-16 units. */
+/** In order. @type {Run[]} */
 let runs = [];
 
+/** @param {HTMLElement} root */
 export function indexRuns(root) {
-  runs = [...root.querySelectorAll("[data-o]")].map((span) => {
-    const node = span.firstChild;
+  runs = all("[data-o]", root).map((span) => {
+    const node = /** @type {Text} */ (span.firstChild);
     const characters = BEYOND_BMP.test(node.data) ? [...node.data] : null;
     const start = Number(span.dataset.o);
     return { node, start, end: start + (characters ?? node.data).length, characters };
@@ -15,9 +18,13 @@ export function indexRuns(root) {
   runs.sort((a, b) => a.start - b.start);
 }
 
-const toUnits = (run, offset) => (run.characters ? run.characters.slice(0, offset - run.start).join("").length : offset - run.start);
+/** @param {Run} run @param {number} offset */
+const toUnits = (run, offset) =>
+  run.characters ? run.characters.slice(0, offset - run.start).join("").length : offset - run.start;
+/** @param {Run} run @param {number} units */
 const toOffset = (run, units) => run.start + (run.characters ? [...run.node.data.slice(0, units)].length : units);
 
+/** @param {number} offset */
 function firstRunAfter(offset) {
   let [low, high] = [0, runs.length];
   while (low < high) {
@@ -28,6 +35,7 @@ function firstRunAfter(offset) {
   return low;
 }
 
+/** @param {number} start @param {number} end */
 export function runsIn(start, end) {
   const first = firstRunAfter(start);
   let last = first;
@@ -35,7 +43,10 @@ export function runsIn(start, end) {
   return runs.slice(first, last);
 }
 
-/** Widened so that it never parts a letter from its accent, or a syllable from its vowel sign. */
+/**
+ * Widened so that it never parts a letter from its accent, or a syllable from its vowel sign.
+ * @param {string} text @param {number} from @param {number} to
+ */
 function wholeLetters(text, from, to) {
   if (/^[\0-\u02ff]*$/.test(text.slice(from, from + 1) + text.slice(to, to + 1))) return [from, to];
   const segments = letters.segment(text);
@@ -43,10 +54,17 @@ function wholeLetters(text, from, to) {
   return [segments.containing(from).index, last.index + last.segment.length];
 }
 
-/** One range for each run, so that nothing between them (a sign, a translation) is painted. */
+/**
+ * One range for each run, so that nothing between them (a sign, a translation) is painted.
+ * @param {number} start @param {number} end
+ */
 export function rangesOf(start, end) {
   return runsIn(start, end).map((run) => {
-    const [from, to] = wholeLetters(run.node.data, toUnits(run, Math.max(start, run.start)), toUnits(run, Math.min(end, run.end)));
+    const [from, to] = wholeLetters(
+      run.node.data,
+      toUnits(run, Math.max(start, run.start)),
+      toUnits(run, Math.min(end, run.end)),
+    );
     const range = new Range();
     range.setStart(run.node, from);
     range.setEnd(run.node, to);
@@ -54,9 +72,13 @@ export function rangesOf(start, end) {
   });
 }
 
+/** @param {Range[]} ranges */
 export const rectsOf = (ranges) => ranges.flatMap((range) => [...range.getClientRects()]).filter((rect) => rect.height);
 
-/** Where the text at an offset, or the first that is shown after it, stands in the window. */
+/**
+ * Where the text at an offset, or the first that is shown after it, stands in the window.
+ * @param {number} offset
+ */
 export function rectAt(offset) {
   for (const run of runs.slice(firstRunAfter(offset), firstRunAfter(offset) + 30)) {
     const [rect] = rectsOf(rangesOf(Math.max(offset, run.start), Math.min(run.end, Math.max(offset, run.start) + 2)));
@@ -65,19 +87,45 @@ export function rectAt(offset) {
   return runs.at(-1)?.node.parentElement.closest("div").getBoundingClientRect();
 }
 
-/** The characters from `start` to `end`, with a space for each that is not on the page. */
-export function charactersOf(start, end) {
+/**
+ * At most so many UTF-16 units of a text, cut between letters.
+ * @param {string} text @param {number} longest
+ */
+export const cutTo = (text, longest) =>
+  text.length > longest ? `${text.slice(0, letters.segment(text).containing(longest).index)}…` : text;
+
+/**
+ * Where the matches of a pattern lie in the text from `start` to `end`.
+ * @param {RegExp} pattern @param {number} start @param {number} end
+ */
+export function matchesIn(pattern, start, end) {
+  const text = charactersOf(start, end).join("");
+  /** @param {number} units */
+  const at = (units) => start + [...text.slice(0, units)].length;
+  return [...text.matchAll(pattern)].map((match) => [at(match.index), at(match.index + match[0].length)]);
+}
+
+/**
+ * The characters from `start` to `end`, with a space for each that is not on the page.
+ * @param {number} start @param {number} end
+ */
+function charactersOf(start, end) {
   const found = Array(Math.max(end - start, 0)).fill(" ");
   for (const run of runsIn(start, end)) {
     const source = run.characters ?? run.node.data;
-    for (let at = Math.max(start, run.start); at < Math.min(end, run.end); at++) found[at - start] = source[at - run.start];
+    for (let at = Math.max(start, run.start); at < Math.min(end, run.end); at++)
+      found[at - start] = source[at - run.start];
   }
   return found;
 }
 
+/** @param {number} start @param {number} end */
 export const textOf = (start, end) => charactersOf(start, end).join("").replace(/\s+/g, " ").trim();
 
-/** The selected part of each run whose node is wanted, as [start, end]. */
+/**
+ * The selected part of each run whose node is wanted, as [start, end].
+ * @param {(node: Node) => boolean} wanted @returns {Span[]}
+ */
 export function selectedPieces(wanted) {
   const range = getSelection().getRangeAt(0);
   return runs
@@ -88,17 +136,28 @@ export function selectedPieces(wanted) {
     ]);
 }
 
-/** The character under a point, which is not always the one after the nearest caret position. */
+/**
+ * The character under a point, which is not always the one after the nearest caret position.
+ * @param {number} x @param {number} y
+ */
 export function offsetAtPoint(x, y) {
-  const caret = document.caretPositionFromPoint?.(x, y) ?? document.caretRangeFromPoint(x, y);
-  const run = runs.find(({ node }) => node === (caret?.offsetNode ?? caret?.startContainer));
+  const caret = document.caretPositionFromPoint?.(x, y);
+  const range = caret ? null : document.caretRangeFromPoint?.(x, y);
+  const run = runs.find(({ node }) => node === (caret?.offsetNode ?? range?.startContainer));
   if (!run) return null;
-  const offset = toOffset(run, caret.offset ?? caret.startOffset);
-  const under = (at) => rectsOf(rangesOf(at, at + 1)).some((rect) => rect.left <= x && x <= rect.right && rect.top - 6 <= y && y <= rect.bottom + 6);
+  const offset = toOffset(run, caret?.offset ?? range.startOffset);
+  /** @param {number} at */
+  const under = (at) =>
+    rectsOf(rangesOf(at, at + 1)).some(
+      (rect) => rect.left <= x && x <= rect.right && rect.top - 6 <= y && y <= rect.bottom + 6,
+    );
   return [offset, offset - 1].find(under) ?? null;
 }
 
-/** The first offset that stands below a height in the window. */
+/**
+ * The first offset that stands below a height in the window.
+ * @param {number} top
+ */
 export function offsetBelow(top) {
   if (!runs.length) return null;
   let [low, high] = [runs[0].start, runs.at(-1).end - 1];

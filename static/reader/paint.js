@@ -1,24 +1,29 @@
 // Draws the annotations over and beside the text. The text's own nodes are never touched, so shaping survives.
 
 import { element } from "../elements.js";
-import { layOutMargin } from "./margin.js";
+import { layOutMargin, shownChips } from "./margin.js";
 import { rangesOf, rectAt, rectsOf, runsIn } from "./offsets.js";
-import { passageAt } from "./sheets.js";
+import { passageAt } from "./pages.js";
 import { $, config, shownItems, spanOf, state } from "./state.js";
 
 const LANES = 5;
 const UNDERLINES = 3;
 // Longer passages get only a bracket in the margin; underlined whole, they would be hard to read.
 const LONGEST_UNDERLINED = 90;
+/** @type {Record<string, number>} */
 const PRIORITY = { hover: 1, focus: 2 };
 
+/** @param {string} name @param {Range[]} ranges */
 export function highlight(name, ranges) {
   const painted = new Highlight(...ranges);
   painted.priority = PRIORITY[name] ?? 0;
   CSS.highlights.set(name, painted);
 }
 
-/** The words that a comment explains: those it was linked to, or else the base text just before it. */
+/**
+ * The words that a comment explains: those it was linked to, or else the base text just before it.
+ * @param {Item} comment @returns {Span}
+ */
 export function lemmaOf(comment) {
   if (comment.lemma) return comment.lemma;
   const earlier = [...state.items.values()].filter((item) => item.kind === "inline" && item.end <= comment.start);
@@ -33,32 +38,39 @@ export function lemmaOf(comment) {
 export function paintFocus() {
   const { focus, linking } = state;
   const parts = !focus || focus.start === null ? [] : focus.parts?.length > 1 ? focus.parts : [spanOf(focus)];
-  highlight("focus", parts.flatMap((part) => rangesOf(...part)));
+  highlight(
+    "focus",
+    parts.flatMap((part) => rangesOf(...part)),
+  );
   highlight("found", state.found ? rangesOf(...state.found) : []);
   const comment = linking ?? (focus?.kind === "inline" && focus);
   const explained = comment ? rectsOf(rangesOf(...lemmaOf(comment))) : [];
   $("lemma").replaceChildren(...underlines("explained", explained, $("desk").getBoundingClientRect()));
-  for (const chip of $("margin").children) chip.classList.toggle("current", chip.item === focus);
+  for (const chip of shownChips()) chip.classList.toggle("current", chip.item === focus);
 }
 
+/** @param {Item[]} items */
 function unfoldAnnotatedNotes(items) {
   for (const item of items) {
     if (item.start === null) continue;
     for (const edge of [item.start, item.end - 1]) {
       const note = runsIn(edge, edge + 1)[0]?.node.parentElement;
-      if (note?.dataset.note && !note.matches(".unfolded") && item.start >= note.dataset.note) unfoldNote(note.dataset.note, true);
+      if (note?.dataset.note && !note.matches(".unfolded") && item.start >= Number(note.dataset.note))
+        unfoldNote(note.dataset.note, true);
     }
   }
 }
 
-export function unfoldNote(start, unfolded) {
-  for (const run of $("text").querySelectorAll(`[data-note="${start}"]`)) run.classList.toggle("unfolded", unfolded);
+/** @param {string} note @param {boolean} unfolded */
+export function unfoldNote(note, unfolded) {
+  for (const run of $("text").querySelectorAll(`[data-note="${note}"]`)) run.classList.toggle("unfolded", unfolded);
 }
 
 /** Gives each span the first lane that is free where it starts. */
 function laneFinder() {
+  /** @type {number[]} */
   const ends = [];
-  return (start, end) => {
+  return (/** @type {number} */ start, /** @type {number} */ end) => {
     const free = ends.findIndex((taken) => taken <= start);
     const lane = free < 0 ? ends.length : free;
     ends[lane] = end;
@@ -66,13 +78,17 @@ function laneFinder() {
   };
 }
 
-function shape(className, left, top, height) {
+/** @param {string} className @param {number} left @param {number} top */
+function shape(className, left, top, height = 0) {
   const made = element("div", className);
-  Object.assign(made.style, { left: `${left}px`, top: `${top}px`, height: height && `${height}px` });
+  Object.assign(made.style, { left: `${left}px`, top: `${top}px`, height: height ? `${height}px` : "" });
   return made;
 }
 
-/** Drawn, because Firefox before 146 ignores a highlight's underline, and Safari before 26.2 its style. */
+/**
+ * Drawn, because Firefox before 146 ignores a highlight's underline, and Safari before 26.2 its style.
+ * @param {string} className @param {DOMRect[]} rects @param {DOMRect} desk
+ */
 function underlines(className, rects, desk) {
   return rects.map((rect) => {
     const line = shape(`underline ${className}`, rect.left - desk.left, rect.bottom - desk.top);
@@ -81,19 +97,26 @@ function underlines(className, rects, desk) {
   });
 }
 
+/** @param {Item} item @param {Range[]} ranges @param {DOMRect[]} rects @param {DOMRect} desk */
 function corners(item, ranges, rects, desk) {
   const rtl = ranges[0].startContainer.parentElement.matches(":dir(rtl)");
   const [first, last] = [rects[0], rects.at(-1)];
+  /** @param {DOMRect} rect @param {boolean} right */
   const x = (rect, right) => (right ? rect.right - 2 : rect.left - 2) - desk.left;
   const drawn = [];
-  if (runsIn(item.start, item.start + 1).length) drawn.push(shape(`corner inline opening ${rtl ? "right" : "left"}`, x(first, rtl), first.top - desk.top));
-  if (runsIn(item.end - 1, item.end).length) drawn.push(shape(`corner inline closing ${rtl ? "left" : "right"}`, x(last, !rtl), last.bottom - desk.top - 9));
+  if (runsIn(item.start, item.start + 1).length)
+    drawn.push(shape(`corner inline opening ${rtl ? "right" : "left"}`, x(first, rtl), first.top - desk.top));
+  if (runsIn(item.end - 1, item.end).length)
+    drawn.push(shape(`corner inline closing ${rtl ? "left" : "right"}`, x(last, !rtl), last.bottom - desk.top - 9));
   return drawn;
 }
 
+/** @param {Item} item */
 function isPartOfPassage(item) {
   const passage = passageAt(item.start);
-  return item.end - item.start <= LONGEST_UNDERLINED && !(passage && item.start <= passage[0] && item.end >= passage[1]);
+  return (
+    item.end - item.start <= LONGEST_UNDERLINED && !(passage && item.start <= passage[0] && item.end >= passage[1])
+  );
 }
 
 export function paint() {
@@ -101,9 +124,12 @@ export function paint() {
   unfoldAnnotatedNotes(items);
   const desk = $("desk").getBoundingClientRect();
   const gutter = $("text").getBoundingClientRect().right - desk.left + 8;
+  /** @type {Record<string, Range[]>} */
   const groups = { "annotation-inline": [], "suggestion-inline": [] };
   const [barLane, underlineLane] = [laneFinder(), laneFinder()];
-  const [shapes, anchored, bracketed] = [[], [], new Set()];
+  const shapes = [];
+  const anchored = [];
+  const bracketed = new Set();
   for (const item of items) {
     const ranges = item.start === null ? [] : rangesOf(item.start, item.end);
     const rects = rectsOf(ranges);
@@ -113,19 +139,27 @@ export function paint() {
     anchored.push({ item, top });
     if (item.kind === "inline") {
       groups[`${item.type}-inline`].push(...ranges);
-      shapes.push(...(item.type === "annotation" ? corners(item, ranges, rects, desk) : underlines("inline suggestion", rects, desk)));
+      shapes.push(
+        ...(item.type === "annotation"
+          ? corners(item, ranges, rects, desk)
+          : underlines("inline suggestion", rects, desk)),
+      );
     }
     const place = `${item.start} ${item.end}`;
     if (item.kind === "scd" && !bracketed.has(place)) {
       bracketed.add(place);
       const bottom = rects.at(-1).bottom - desk.top;
-      shapes.push(shape(`bar scd ${item.type}`, gutter + 7 * (barLane(top, bottom - 4) % LANES), top + 2, bottom - top - 4));
-      if (item.type === "annotation" && isPartOfPassage(item)) shapes.push(...underlines(`scd lane-${underlineLane(item.start, item.end) % UNDERLINES}`, rects, desk));
+      shapes.push(
+        shape(`bar scd ${item.type}`, gutter + 7 * (barLane(top, bottom - 4) % LANES), top + 2, bottom - top - 4),
+      );
+      if (item.type === "annotation" && isPartOfPassage(item))
+        shapes.push(...underlines(`scd lane-${underlineLane(item.start, item.end) % UNDERLINES}`, rects, desk));
     }
   }
   for (const end of state.reviewed) {
     const rect = end < config.length && runsIn(end - 40, end).length && rectAt(end - 1);
-    if (rect) shapes.push(Object.assign(shape("reviewed", 0, rect.bottom - desk.top + 3), { textContent: "reviewed to here" }));
+    if (rect)
+      shapes.push(Object.assign(shape("reviewed", 0, rect.bottom - desk.top + 3), { textContent: "reviewed to here" }));
   }
   for (const [name, ranges] of Object.entries(groups)) highlight(name, ranges);
   layOutMargin(anchored, desk);

@@ -1,58 +1,83 @@
 // The panel at the foot of the window: what is in focus, why it was suggested, and what can be done with it.
 
-import { element } from "../elements.js";
-import { get } from "../request.js";
+import { all, element } from "../elements.js";
+import { getIfPossible, toParameters } from "../request.js";
 import { KINDS, percent, voiceOf } from "./margin.js";
-import { textOf } from "./offsets.js";
+import { cutTo, textOf } from "./offsets.js";
 import { lemmaOf } from "./paint.js";
 import { $, config, spanOf, state } from "./state.js";
 import { showUnsaved } from "./unsaved.js";
 
-const letters = new Intl.Segmenter();
-const quoted = (text, longest = 110) =>
-  element("bdi", "", text.length > longest ? `${text.slice(0, letters.segment(text).containing(longest).index)}…` : text);
+/** @param {string} text */
+const quoted = (text, longest = 110) => element("bdi", "", cutTo(text, longest));
+/** @param {...(string | Node)} parts */
 const line = (...parts) => element("p", "", ...parts);
-export const linkTo = (documentId, query) => `${config.corpus}d/${documentId}/?${new URLSearchParams(query)}`;
+/** @param {number} documentId @param {Query} query */
+export const linkTo = (documentId, query) => `${config.corpus}d/${documentId}/?${toParameters(query)}`;
 
 /** The names that an element's `data-for` may have to be shown. */
-function states({ focus, draft, editing, linking, joining }) {
+function states() {
+  const { focus, draft, editing, linking, joining } = state;
   if (editing) return ["editing", `editing-${editing}`];
   if (joining) return ["joining"];
   if (focus.parts?.length > 1) return linking || config.placing ? [] : ["selection"];
-  if (focus.type === "selection") return ["spanned", ...(linking ? ["linking"] : config.placing ? ["placing"] : ["selection", "unbroken"])];
+  if (focus.type === "selection")
+    return ["spanned", ...(linking ? ["linking"] : config.placing ? ["placing"] : ["selection", "unbroken"])];
   const accepted = focus.type === "annotation";
-  return [focus.type, focus.kind, focus.start !== null && "spanned", accepted && draft && "moved", accepted && focus.kind === "inline" && "comment"];
+  return [
+    focus.type,
+    focus.kind,
+    focus.start !== null && "spanned",
+    accepted && draft && "moved",
+    accepted && focus.kind === "inline" && "comment",
+  ];
 }
 
+/** @param {Item} item */
 function reasons(item) {
   const lines = [];
   const lemma = item.kind === "inline" && textOf(...lemmaOf(item));
   if (lemma) lines.push(line("Explains ", quoted(lemma)));
   if (item.reason) lines.push(line(item.reason));
   const words = (item.words ?? []).flatMap((word, index) => [index ? ", " : "Because of ", quoted(word)]);
-  const coverage = item.coverage == null ? [] : [`${words.length ? ". " : ""}It knows ${Math.round(item.coverage * 100)}% of the words here.`];
+  const coverage =
+    item.coverage == null
+      ? []
+      : [`${words.length ? ". " : ""}It knows ${Math.round(item.coverage * 100)}% of the words here.`];
   if (words.length || coverage.length) lines.push(line(...words, ...coverage));
-  if (item.type === "annotation" && item.author) lines.push(line(`${item.method ? "Suggested, and accepted" : "Marked"} by ${item.author}`));
+  if (item.type === "annotation" && item.author)
+    lines.push(line(`${item.method ? "Suggested, and accepted" : "Marked"} by ${item.author}`));
   if (item.type === "annotation" && item.kind === "scd") {
-    lines.push(line(Object.assign(element("a", "", "All passages with this description"), { href: `${config.corpus}descriptions/${item.description}/` })));
+    lines.push(
+      line(
+        Object.assign(element("a", "", "All passages with this description"), {
+          href: `${config.corpus}descriptions/${item.description}/`,
+        }),
+      ),
+    );
   }
   return lines;
 }
 
+/** @param {Item} item @param {Element} target */
 async function showSimilar(item, target) {
   // Someone who decides at a glance never sees these, and should not wait behind them.
   if (!item.quotes) await new Promise((resolve) => setTimeout(resolve, 150));
   if (!target.isConnected) return;
   const places = item.similar.map((place) => ["places", place.join(":")]);
-  item.quotes ??= (await get(`${config.api}quotes/`, places).catch(() => null))?.results;
+  item.quotes ??= (await getIfPossible(`${config.api}quotes/`, places))?.results;
   const links = (item.quotes ?? []).flatMap((quote, index) => {
     const link = element("a", "", quoted(quote.citation, 32), ": ", quoted(quote.words, 28));
-    return [index ? " · " : "Like ", Object.assign(link, { href: linkTo(quote.document, { at: quote.start, to: quote.end }), title: quote.words })];
+    return [
+      index ? " · " : "Like ",
+      Object.assign(link, { href: linkTo(quote.document, { at: quote.start, to: quote.end }), title: quote.words }),
+    ];
   });
   target.replaceChildren(...links);
 }
 
-export function choiceButton(choice, key, calibrated = true) {
+/** @param {Choice} choice */
+export function choiceButton(choice, key = "", calibrated = true) {
   const chance = calibrated && choice.score != null ? [" ", element("span", "hint", percent(choice.score))] : [];
   const button = element("button", "", ...(key ? [element("kbd", "", key), " "] : []), quoted(choice.label), ...chance);
   return Object.assign(button, { type: "button", choice });
@@ -64,21 +89,31 @@ export function showPanel() {
   if (!state.editing && $("overtaken")) $("overtaken").hidden = true;
   $("panel").hidden = !focus;
   if (!focus) return;
-  const active = states(state);
-  for (const part of $("panel").querySelectorAll("[data-for]")) part.hidden = !active.includes(part.dataset.for);
+  const active = states();
+  for (const part of all("[data-for]", $("panel"))) part.hidden = !active.includes(part.dataset.for);
   $("discussion").href = `${config.corpus}annotations/${focus.id}/discussion/`;
   $("discussion").textContent = focus.remarks ? `Discussion (${focus.remarks})` : "Discuss";
   const suggested = focus.type === "suggestion";
   const selected = focus.type === "selection";
   const whole = focus.start === null;
   const parts = focus.parts?.length > 1 ? focus.parts : [spanOf(focus)];
-  const kind = selected ? `Selection${parts.length > 1 ? `, in ${parts.length} parts` : ""}` : `${suggested ? "Suggested" : "Accepted"} ${KINDS[focus.kind]}`;
+  const kind = selected
+    ? `Selection${parts.length > 1 ? `, in ${parts.length} parts` : ""}`
+    : `${suggested ? "Suggested" : "Accepted"} ${KINDS[focus.kind]}`;
   $("panel-kind").textContent = whole ? `${selected ? "Description" : kind} for the whole text` : kind;
   const words = whole ? "" : parts.map((part) => textOf(...part)).join(" … ");
   $("panel-label").replaceChildren(quoted(selected ? words : focus.label || voiceOf(focus), selected ? 70 : 600));
-  $("panel-chance").textContent = !suggested ? "" : focus.calibrated ? `${percent(focus.score)} likely` : "· too few examples to say how likely";
+  $("panel-chance").textContent = !suggested
+    ? ""
+    : focus.calibrated
+      ? `${percent(focus.score)} likely`
+      : "· too few examples to say how likely";
   $("panel-why").replaceChildren(...(selected ? [] : reasons(focus)));
   if (focus.similar?.length) showSimilar(focus, $("panel-why").appendChild(line("\u00a0")));
-  const runnersUp = (state.editing || state.joining ? [] : (focus.runners_up ?? [])).slice(0, 5).map((choice, index) => choiceButton(choice, String(index + 1), focus.calibrated));
-  $("runners-up")?.replaceChildren(...(runnersUp.length ? [element("span", "hint", selected ? "Describe as:" : "Or:"), ...runnersUp] : []));
+  const runnersUp = (state.editing || state.joining ? [] : (focus.runners_up ?? []))
+    .slice(0, 5)
+    .map((choice, index) => choiceButton(choice, String(index + 1), focus.calibrated));
+  $("runners-up")?.replaceChildren(
+    ...(runnersUp.length ? [element("span", "hint", selected ? "Describe as:" : "Or:"), ...runnersUp] : []),
+  );
 }

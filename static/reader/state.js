@@ -1,32 +1,29 @@
-// What the reader knows: the annotations and suggestions of the loaded sheets, and what is in focus.
+// What the reader knows: the annotations and suggestions of the loaded pages, and what is in focus.
 
+/** @type {Config} */
 export const config = JSON.parse(document.getElementById("config").textContent);
 export const documentApi = `${config.api}documents/${config.document}/`;
-/** The view as it was opened. Later sheets are set alike, whatever becomes of the address. */
-export const display = [...new URLSearchParams(location.search)].filter(([name]) => ["view", "alongside", "commentator", "date"].includes(name));
-export const commentsShapeTheText = () => display.some(([name, value]) => value && name !== "alongside" && value !== "written");
+/** The view as it was opened. Later pages are set alike, whatever becomes of the address. */
+export const display = [...new URLSearchParams(location.search)].filter(([name]) =>
+  ["view", "alongside", "commentator", "date"].includes(name),
+);
+export const commentsShapeTheText = () =>
+  display.some(([name, value]) => value && name !== "alongside" && value !== "written");
 export const HIDDEN = `hidden ${config.corpus}`;
-export const $ = (id) => document.getElementById(id);
+/** @type {<Id extends string>(id: Id) => Id extends keyof ReaderElements ? ReaderElements[Id] : HTMLElement} */
+export const $ = (id) => /** @type {any} */ (document.getElementById(id));
 
+/** @type {ReaderState} */
 export const state = {
-  /** By key. An item's `type` is "annotation" or "suggestion". */
   items: new Map(),
   reviewed: [],
-  /** An item, or {type: "selection", start, end, parts}, or null. */
   focus: null,
-  /** The focus's [start, end] while its bounds are being moved. */
   draft: null,
-  /** The revision of the annotation in focus as the scholar saw it, which a poll may since have overtaken. */
   seen: null,
-  /** {next, after}, while a join waits to be confirmed. */
   joining: null,
-  /** The kind whose editor is open. */
   editing: null,
-  /** The comment whose lemma is about to be selected. */
   linking: null,
-  /** The offset last clicked. */
   clicked: null,
-  /** The [start, end] that "Go to" found. */
   found: null,
   hidden: new Set(JSON.parse(localStorage.getItem(HIDDEN) ?? "[]")),
 };
@@ -34,20 +31,34 @@ export const state = {
 // More would make an address too long for some proxies.
 const MOST_ASKED_ABOUT = 150;
 const ORDER = { inline: 0, scd: 1, dictionary: 2 };
+/** @param {Item} item */
 export const startOf = (item) => item.start ?? -1;
+/** @param {Item} a @param {Item} b */
 export const inOrder = (a, b) =>
   startOf(a) - startOf(b) || ORDER[a.kind] - ORDER[b.kind] || (b.score ?? 2) - (a.score ?? 2) || a.id - b.id;
-export const overlaps = (item, start, end) => (item.start === null ? start === 0 : item.start < end && item.end > start);
-export const shownItems = () => [...state.items.values()].filter((item) => !state.hidden.has(`${item.type} ${item.kind}`)).sort(inOrder);
-export const comments = () => [...state.items.values()].filter((item) => item.type === "annotation" && item.kind === "inline");
+/** @param {Item} item @param {number} start @param {number} end */
+export const overlaps = (item, start, end) =>
+  item.start === null ? start === 0 : item.start < end && item.end > start;
+export const shownItems = () =>
+  [...state.items.values()].filter((item) => !state.hidden.has(`${item.type} ${item.kind}`)).sort(inOrder);
+export const comments = () =>
+  [...state.items.values()].filter((item) => item.type === "annotation" && item.kind === "inline");
+/** @type {(item: Item) => Span} */
 export const spanOf = (item) => (item === state.focus && state.draft) || [item.start, item.end];
 
 // A suggestion keeps its key from run to run.
-const keyOf = (type, item) => (type === "annotation" ? `a${item.id}` : [item.kind, item.start, item.end, item.description, item.dictionary].join());
+/** @param {Item["type"]} type @param {Item} item */
+const keyOf = (type, item) =>
+  type === "annotation" ? `a${item.id}` : [item.kind, item.start, item.end, item.description, item.dictionary].join();
 
-/** Replaces the items of one type in a stretch, except those for which `spare` holds. Returns whether any was spared. */
+/**
+ * Replaces the items of one type in a stretch, except those for which `spare` holds. Returns whether any was spared.
+ * @param {Item["type"]} type @param {Item[]} fresh @param {number} start @param {number} end @param {(item: Item) => boolean} spare
+ */
 export function replaceItems(type, fresh, start, end, spare = () => false) {
-  const incoming = new Map(fresh.map((item) => [keyOf(type, item), Object.assign(item, { type, key: keyOf(type, item) })]));
+  const incoming = new Map(
+    fresh.map((item) => [keyOf(type, item), Object.assign(item, { type, key: keyOf(type, item) })]),
+  );
   let differs = false;
   for (const [key, item] of state.items) {
     if (item.type !== type || !overlaps(item, start, end) || incoming.has(key)) continue;
@@ -62,13 +73,20 @@ export function replaceItems(type, fresh, start, end, spare = () => false) {
   return differs;
 }
 
-/** The query that asks which of these suggestions a decision has answered. */
+/**
+ * The query that asks which of these suggestions a decision has answered.
+ * @param {Item[]} suggestions
+ */
 export const askingAbout = (suggestions) => suggestions.slice(0, MOST_ASKED_ABOUT).map((item) => ["shown", item.key]);
 
+/** @param {Margin} margin @param {{suggestions?: boolean, spare?: (item: Item) => boolean}} options */
 export function takeMargin(margin, { suggestions = true, spare } = {}) {
   replaceItems("annotation", margin.annotations, margin.start, margin.end);
   for (const key of margin.closed) state.items.delete(key);
   const elsewhere = state.reviewed.filter((end) => end < margin.start || end > margin.end);
-  state.reviewed = [...elsewhere, ...margin.reviewed.map(([, end]) => end).filter((end) => end >= margin.start && end <= margin.end)];
+  state.reviewed = [
+    ...elsewhere,
+    ...margin.reviewed.map(([, end]) => end).filter((end) => end >= margin.start && end <= margin.end),
+  ];
   return suggestions && replaceItems("suggestion", margin.suggestions, margin.start, margin.end, spare);
 }

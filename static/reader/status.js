@@ -1,37 +1,63 @@
 // Watches for new suggestions and for colleagues' work, and takes them in without moving what the scholar can see.
 
-import { element } from "../elements.js";
-import { Failure, get, inTurn, save } from "../request.js";
+import { element, first } from "../elements.js";
+import { Failure, get, getIfPossible, inTurn, save } from "../request.js";
 import { editorOvertaken } from "./editors.js";
 import { focusOn, say } from "./focus.js";
 import { offsetBelow } from "./offsets.js";
+import { loaded, place, setAfresh } from "./pages.js";
 import { paint } from "./paint.js";
 import { showPanel } from "./panel.js";
-import { loaded, place, setAfresh } from "./sheets.js";
-import { $, askingAbout, comments, commentsShapeTheText, config, documentApi, overlaps, state, takeMargin } from "./state.js";
+import {
+  $,
+  askingAbout,
+  comments,
+  commentsShapeTheText,
+  config,
+  documentApi,
+  overlaps,
+  state,
+  takeMargin,
+} from "./state.js";
 
 const [BUSY, IDLE] = [400, 2500];
 const WIDEST = 100000;
-const refreshButton = document.querySelector("[data-do=refresh]");
+const refreshButton = first("[data-do=refresh]");
 let stamp = config.stamp;
-let timer;
+let timer = 0;
 let due = 0;
 let wasLearning = false;
 let dismissed = sessionStorage.getItem("dismissed");
 
-const shapeOfText = () => comments().map((one) => [one.start, one.end, one.commentator, one.date].join()).sort().join();
+const shapeOfText = () =>
+  comments()
+    .map((one) => [one.start, one.end, one.commentator, one.date].join())
+    .sort()
+    .join();
 
 /** Without `all`, the suggestions in sight stay until someone decides them. */
 export async function catchUp({ all = false } = {}) {
   const [start, end] = loaded();
-  const visible = [scrollY < 200 ? start : place(), (offsetBelow(innerHeight) ?? end) + 1];
+  const [from, to] = [scrollY < 200 ? start : place(), (offsetBelow(innerHeight) ?? end) + 1];
+  /** @param {Item} item */
+  const isVisible = (item) => overlaps(item, from, to);
   const suggestions = () => [...state.items.values()].filter((item) => item.type === "suggestion");
   // With no suggestion of its kind in sight, a new one displaces nothing.
-  const inSight = new Set(suggestions().filter((item) => overlaps(item, ...visible)).map((item) => item.kind));
-  const spare = (item) => !all && (item === state.focus || (inSight.has(item.kind) && overlaps(item, ...visible)));
+  const inSight = new Set(
+    suggestions()
+      .filter(isVisible)
+      .map((item) => item.kind),
+  );
+  /** @param {Item} item */
+  const spare = (item) => !all && (item === state.focus || (inSight.has(item.kind) && isVisible(item)));
   const held = suggestions().filter(spare);
-  const margin = await get(`${documentApi}margin/`, [["start", Math.max(start, end - WIDEST)], ["end", end], ...askingAbout(held)]);
+  const margin = await get(`${documentApi}margin/`, [
+    ["start", Math.max(start, end - WIDEST)],
+    ["end", end],
+    ...askingAbout(held),
+  ]);
   const stillHeld = held.filter((old) => old.kind === "inline" && !margin.closed.includes(old.key));
+  /** @param {Item} item */
   const collides = (item) => item.kind === "inline" && stillHeld.some((old) => overlaps(item, old.start, old.end));
   const shape = shapeOfText();
   refreshButton.hidden = !takeMargin(margin, { spare: (item) => spare(item) || collides(item) });
@@ -51,6 +77,7 @@ function keepFocus() {
   showPanel();
 }
 
+/** @param {Status["strip"]} cells */
 function drawStrip(cells) {
   const counts = new Map();
   for (const { cell, kind, count } of cells) {
@@ -70,33 +97,40 @@ function drawStrip(cells) {
 }
 
 export function showPlace(offset = place()) {
-  const here = $("strip").querySelector(".here");
+  const here = first("#strip .here");
   if (here) here.style.top = `${(100 * offset) / Math.max(config.length, 1)}%`;
 }
 
+/** @param {Status} status @param {number} total */
 function hintFor(status, total) {
   if (status.version !== config.version) return ["The text has been corrected. Reload the page to go on."];
   const failed = status.jobs.find((job) => job.state === "failed" && job.task.startsWith("suggest"));
   if (failed) {
     const retry = () => inTurn(() => save("POST", `${config.api}jobs/${failed.id}/retry/`).then(() => watch()));
-    return [`New suggestions could not be made: ${failed.error} `, Object.assign(element("button", "", "Try again"), { onclick: retry })];
+    return [
+      `New suggestions could not be made: ${failed.error} `,
+      Object.assign(element("button", "", "Try again"), { onclick: retry }),
+    ];
   }
   const advice = config.canAnnotate && !status.complete && !total && !status.jobs.length && status.advice[0];
   return advice ? [`To get suggestions: ${advice[1]}`] : [];
 }
 
 export function dismissHint() {
-  sessionStorage.setItem("dismissed", (dismissed = $("hint").firstElementChild.textContent));
+  dismissed = $("hint").firstElementChild.textContent;
+  sessionStorage.setItem("dismissed", dismissed);
   $("hint").hidden = true;
 }
 
+/** @param {boolean} onlyIfChanged */
 async function look(onlyIfChanged) {
   due = 0;
   if (onlyIfChanged) {
-    const now = document.hidden ? null : await get(`${documentApi}stamp/`).catch(() => null);
+    const now = document.hidden ? null : await getIfPossible(`${documentApi}stamp/`);
     if (!now || now.stamp === stamp) return watch(IDLE);
   }
-  const status = await get(`${documentApi}status/`).catch(() => null);
+  /** @type {Status | null} */
+  const status = await getIfPossible(`${documentApi}status/`);
   if (!status) return watch(IDLE);
   const pending = status.jobs.filter((job) => job.state !== "failed" && job.task.startsWith("suggest"));
   const learning = pending.some((job) => job.state === "running" || job.task === "suggest-open");
@@ -106,13 +140,21 @@ async function look(onlyIfChanged) {
   if (learning !== wasLearning && (!learning || !$("status").textContent)) say(learning ? "Learning…" : "");
   wasLearning = learning;
   if (status.version !== config.version) stamp = status.stamp;
-  // Nobody asked for this, so its failure is not told. The next look tries again.
-  else if (status.stamp !== stamp) await inTurn(() => catchUp().then(() => (stamp = status.stamp), unlessFailure));
+  else if (status.stamp !== stamp) await inTurn(() => catchUpTo(status.stamp));
   watch(learning ? BUSY : pending.length ? 4 * BUSY : IDLE);
 }
 
-function unlessFailure(error) {
-  if (!(error instanceof Failure)) throw error;
+/**
+ * Nobody asked for this, so its failure is not told. The next look tries again.
+ * @param {string} newStamp
+ */
+async function catchUpTo(newStamp) {
+  try {
+    await catchUp();
+    stamp = newStamp;
+  } catch (error) {
+    if (!(error instanceof Failure)) throw error;
+  }
 }
 
 /** Looks again within the delay. Asking often, as a quick reviewer does, never puts it off. */

@@ -7,19 +7,27 @@ import { $, config, spanOf, state } from "./state.js";
 
 const NAME = `${config.corpus} ${config.document}`;
 // Read each time, as another tab may have added to them.
+/** @type {() => Record<string, Unsaved>} */
 const all = () => readDraft(NAME) ?? {};
-const keyOf = (focus, kind) => `${kind} ${focus.type === "annotation" ? focus.key : [config.version, focus.key, focus.start, focus.end]}`;
+/** @param {Item} focus @param {Kind} kind */
+const keyOf = (focus, kind) =>
+  `${kind} ${focus.type === "annotation" ? focus.key : [config.version, focus.key, focus.start, focus.end]}`;
 
+/** @param {string} key @param {Unsaved} entry */
 function store(key, entry) {
   const entries = { ...all(), [key]: entry };
   keepDraft(NAME, Object.values(entries).some(Boolean) ? entries : null);
 }
 
+/** @param {Item} focus @param {Kind} kind */
 export const unsavedFor = (focus, kind) => all()[keyOf(focus, kind)];
 export const leftOpen = () => Object.values(all()).find((entry) => entry.open);
 export const discard = (key = keyOf(state.focus, state.editing)) => store(key, undefined);
 
-/** Keeps what the open editor holds, with the revision that was seen when it was begun. */
+/**
+ * Keeps what the open editor holds, with the revision that was seen when it was begun.
+ * @param {Values} values
+ */
 export function keepUnsaved(values) {
   const { focus, editing: kind, draft: bounds, seen } = state;
   const key = keyOf(focus, kind);
@@ -33,20 +41,32 @@ export function setAside() {
   if (entry) store(entry.key, { ...entry, open: false });
 }
 
-function typedIn({ values }) {
+/** @param {Values} values */
+function typedIn(values) {
   const { label, isTriple, ...parts } = values;
-  return label !== undefined && !isTriple ? label : Object.values(parts).filter(Boolean).join(" – ");
+  return label !== undefined && !isTriple ? String(label) : Object.values(parts).filter(Boolean).join(" – ");
 }
+
+/** @param {string} key */
+export const unsavedNamed = (key) => all()[key];
 
 export function showUnsaved() {
   const open = state.editing && keyOf(state.focus, state.editing);
-  const button = (label, action, entry) => Object.assign(element("button", "", label), { entry, value: action });
+  /** @param {string} label @param {string} key */
+  const button = (label, key) => Object.assign(element("button", "", label), { name: label, value: key });
   const notices = Object.values(all())
     .filter((entry) => entry.key !== open)
     .map((entry) => {
       const where = entry.words ? ["“", element("bdi", "", entry.words), "”"] : ["the whole text"];
-      const said = element("span", "", "Not saved yet: “", element("bdi", "", typedIn(entry).slice(0, 120)), "” on ", ...where);
-      return element("div", "notice", said, button("Continue", "continue", entry), button("Discard", "discard", entry));
+      const said = element(
+        "span",
+        "",
+        "Not saved yet: “",
+        element("bdi", "", typedIn(entry.values).slice(0, 120)),
+        "” on ",
+        ...where,
+      );
+      return element("div", "notice", said, button("Continue", entry.key), button("Discard", entry.key));
     });
   $("unsaved").replaceChildren(...notices);
 }

@@ -4,12 +4,12 @@ from array import array
 
 from django.utils import timezone
 
-from annotator.views.candidates import INDICATORS
+from annotator.views.context.checks import INDICATORS
 from corpora import files
 from corpora.models import Description, Job, Run, Suggestion
 from corpora.models.context import Candidate
 from corpora.models.topics import Exemplar, Mixture, NameList, NameNetwork, Topic, TopicStudy
-from corpora.services import concepts, keywords
+from corpora.services.vocabularies import concepts, keywords
 from tests.access.marks import marked
 
 

@@ -9,8 +9,11 @@ import lxml.html
 import pytest
 
 from corpora.access import open_corpus
+from corpora.formats import registry
 from corpora.models import Job
-from corpora.services import exports, vocabularies
+from corpora.services.publishing import exports
+from corpora.services.vocabularies import vocabularies
+from corpora.tasks.queue import jobs_of
 from tests.access.marks import HOME, MARKUP, SHARED, marked
 from tests.access.walk import Call, members_of, routes
 
@@ -57,7 +60,7 @@ def test_markup_stays_text_on_every_page(walker, route):
 
 
 def test_markup_stays_text_in_the_result_of_every_job(walker):
-    jobs = open_corpus(walker.world.people["owner"], "home").jobs()
+    jobs = jobs_of(open_corpus(walker.world.people["owner"], "home"))
     assert {"upload", "correct", "export"} <= {job.task for job in jobs.filter(state=Job.State.DONE)}
     for job in jobs:
         ids = walker.world.home | {"jobs": job.pk}
@@ -66,7 +69,7 @@ def test_markup_stays_text_in_the_result_of_every_job(walker):
 
 @pytest.mark.parametrize("view", ["written", "base", "commentary", "parallel"])
 def test_markup_stays_text_in_every_view_of_the_text(walker, view):
-    answer = walker.send("owner", Call("GET", "/c/*/d/*/sheet/"), walker.world.home, {"view": view})
+    answer = walker.send("owner", Call("GET", "/c/*/d/*/page/"), walker.world.home, {"view": view})
     check(answer, view)
     assert "&lt;x-y" in answer.text
 
@@ -113,13 +116,13 @@ def test_markup_stays_text_in_every_export(walker, format):
     assert (MARKUP if format in ("html", "base") else marked(SHARED)) in text
 
 
-@pytest.mark.parametrize("format", vocabularies.FORMATS)
+@pytest.mark.parametrize("format", registry.VOCABULARY_WRITERS)
 def test_markup_stays_text_in_an_exported_vocabulary(walker, format):
     from rdflib import SKOS, Graph
 
     out = io.BytesIO()
     vocabularies.write(open_corpus(walker.world.people["owner"], "home"), format, out)
-    graph = Graph().parse(data=out.getvalue(), format=vocabularies.FORMATS[format][1])
+    graph = Graph().parse(data=out.getvalue(), format=registry.VOCABULARY_WRITERS[format].content_type)
     assert marked(HOME, "ship") in map(str, graph.objects(predicate=SKOS.prefLabel))
 
 

@@ -16,8 +16,8 @@ from django.test.client import BOUNDARY, MULTIPART_CONTENT, encode_multipart
 from django.urls import URLResolver, get_resolver
 from rest_framework.fields import Field
 
-from corpora.jobs import runner
 from corpora.models import Job
+from corpora.tasks import runner
 from tests.access import rules
 from tests.access.world import all_rows
 
@@ -145,7 +145,7 @@ class Walker:
             return execute(sql, *rest)
 
         # One body serves all routes, so here the API is let off refusing the fields that it does not know.
-        lenient = patch("annotator.validation._refuse_unknown")
+        lenient = patch("annotator.inputs.validation._refuse_unknown")
         with transaction.atomic(), connection.execute_wrapper(watch), lenient:
             response = self._request(call, call.url(ids), data, follow)
             body = response.getvalue()

@@ -10,31 +10,20 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 
 from annotator import signin
 from corpora.access import open_corpus
+from corpora.archive import archiving
 from corpora.formats.edition import EntryData, File
-from corpora.jobs import runner
+from corpora.keys import key_of
 from corpora.models import Job, Role, User
-from corpora.services import (
-    accounts,
-    agreement,
-    annotating,
-    archiving,
-    corpora,
-    corrections,
-    dictionaries,
-    discussions,
-    exports,
-    importing,
-    invitations,
-    members,
-    reviewed,
-    reviewing,
-    sharing,
-    shown,
-    tokens,
-    uploads,
-)
-from corpora.services.descriptions import Wording
-from corpora.services.keys import key_of
+from corpora.services import corpora, uploads
+from corpora.services.accounts import accounts, api_tokens, invitations, members
+from corpora.services.annotations import annotating, discussions, reviewed, reviewing
+from corpora.services.descriptions.descriptions import Wording
+from corpora.services.dictionaries import dictionaries
+from corpora.services.documents import corrections, importing
+from corpora.services.layers import agreement
+from corpora.services.publishing import exports, sharing
+from corpora.services.suggestions import suggestion_tokens
+from corpora.tasks import runner
 from tests.access import analyses
 from tests.access.marks import AWAY, HOME, MARKUP, PASSWORD, PERSONAL, SHARED, marked
 
@@ -116,7 +105,10 @@ def fill_layer(access, word, ids):
         "runners_up": [[triple.description_id, 0.1]],
     }
     suggestions = analyses.suggest(access, document, "scd", label.description, [(70, 76), (90, 96)], evidence=evidence)
-    signed = [shown.token_of(suggestion, suggestion.run, shown.signer(access.layer)) for suggestion in suggestions]
+    signed = [
+        suggestion_tokens.token_of(suggestion, suggestion.run, suggestion_tokens.signer(access.layer))
+        for suggestion in suggestions
+    ]
     decision = reviewing.decide(access, verdict="reject", tokens=signed[:1])
     export = finished(exports.request(access, exports.Export("jsonl")))
     failure = {"title": marked(word), "error": marked(word), "state": Job.State.FAILED, "due": export.due}
@@ -139,7 +131,7 @@ def fill_layer(access, word, ids):
 def fill_account(user, word):
     """What belongs to one person."""
     corpora.delete_corpus(binned := corpora.create_corpus(user, name=marked(word), slug=f"binned-{user.pk}"))
-    return {"binned corpus": binned.corpus.slug, "tokens": tokens.create(user, marked(word))[0].pk}
+    return {"binned corpus": binned.corpus.slug, "tokens": api_tokens.create(user, marked(word))[0].pk}
 
 
 def all_rows():

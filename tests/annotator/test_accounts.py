@@ -9,11 +9,11 @@ from django.test import Client
 
 from annotator import signin
 from corpora.errors import Conflict
+from corpora.keys import key_of
 from corpora.models import User
 from corpora.models.teams import Attempt
-from corpora.services import accounts, invitations, throttle, tokens
+from corpora.services.accounts import accounts, api_tokens, invitations, throttle
 from corpora.services.corpora import local_owner
-from corpora.services.keys import key_of
 
 OLD, NEW = "tityre tu patulae", "sub tegmine fagi"
 NEWCOMER = {"username": "cora", "password": NEW, "again": NEW}
@@ -148,11 +148,11 @@ def test_changing_a_password_needs_the_old_one_and_signs_other_browsers_out(ben)
 
 
 def test_an_administrators_link_resets_a_password_once(ben):
-    elsewhere, (_, secret) = signed_in(ben), tokens.create(ben, "a script")
+    elsewhere, (_, secret) = signed_in(ben), api_tokens.create(ben, "a script")
     link = path_in(signed_in(local_owner()).post(f"/people/{ben.pk}/reset-link/").text)
     assert Client().post(link, {"password": NEW}).status_code == 302
     assert Client().post(link, {"password": OLD}).status_code == 404
-    assert (is_in(elsewhere), tokens.find(secret), sign_in(NEW).status_code) == (False, None, 302)
+    assert (is_in(elsewhere), api_tokens.find(secret), sign_in(NEW).status_code) == (False, None, 302)
 
 
 def test_a_link_is_mailed_only_where_there_is_mail_and_the_page_does_not_say_to_whom(ben, settings, mailoutbox):
@@ -184,7 +184,7 @@ def set_standing(user, **flags):
 
 
 def script(user):
-    return Client(headers={"Authorization": f"Bearer {tokens.create(user, 'a script')[1]}"})
+    return Client(headers={"Authorization": f"Bearer {api_tokens.create(user, 'a script')[1]}"})
 
 
 @pytest.mark.parametrize("how", ["on the page", "by command", "closed by an earlier release"])

@@ -8,10 +8,10 @@ from django.urls import reverse
 from drf_spectacular.drainage import GENERATOR_STATS
 from drf_spectacular.validation import validate_schema
 
+from annotator.api.api_docs import openapi
 from annotator.api.urls import IN_CORPUS
-from annotator.views.api_docs import openapi
 from corpora.models.operations import Token
-from corpora.services import tokens
+from corpora.services.accounts import api_tokens
 
 
 def bearing(secret):
@@ -20,7 +20,7 @@ def bearing(secret):
 
 @pytest.fixture
 def script(owner):
-    return bearing(tokens.create(owner.user, "Notebook")[1])
+    return bearing(api_tokens.create(owner.user, "Notebook")[1])
 
 
 def test_a_token_is_shown_once_and_works_until_it_is_revoked(owner, client):
@@ -44,7 +44,7 @@ def test_a_token_opens_no_page_makes_no_token_and_dies_with_its_account(owner, s
 
 
 def test_nobody_sees_or_revokes_the_tokens_of_another(script, stranger):
-    theirs, _ = tokens.create(stranger.user, "Theirs")
+    theirs, _ = api_tokens.create(stranger.user, "Theirs")
     assert [token["name"] for token in script.get("/api/tokens/").json()["results"]] == ["Notebook"]
     assert script.delete(f"/api/tokens/{theirs.pk}/").status_code == 404
 

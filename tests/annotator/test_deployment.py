@@ -15,12 +15,14 @@ from django.db import OperationalError
 from django.urls import reverse
 from django.utils import timezone
 
-from annotator import listening, logs, signin
+from annotator import signin
+from annotator.runtime import listening, logs
 from annotator.views import health
 from corpora.errors import Refused
-from corpora.jobs import queue
 from corpora.models import Job
-from corpora.services import tokens
+from corpora.services.accounts import api_tokens
+from corpora.suggesters import querying
+from corpora.tasks import queue
 from tests.client import free_port, session
 from tests.live import Site
 
@@ -100,10 +102,12 @@ def test_the_files_of_an_upload_share_one_open_file_and_each_reads_as_itself(rf)
 
 def test_no_secret_survives_in_a_log_line(owner, settings):
     key = signin.link_for(owner.user).split("/")[-2]
-    secret = tokens.create(owner.user, "")[1]
-    links = [reverse(name, args=[key]) for name in ("sign-in", "join", "reset-password", "edition")]
+    secret = api_tokens.create(owner.user, "")[1]
+    links = [reverse(name, args=[key]) for name in ("sign-in-link", "join", "reset-password", "edition")]
     line = f"{links} /sign-in/?next=%2Fjoin%2F{key}%2F redis://:p@ss@host/0 Bearer {secret} {settings.SECRET_KEY}"
-    cleaned = logs.Discreet().format(logging.makeLogRecord({"exc_info": (ValueError, ValueError(line), None)}))
+    cleaned = logs.RedactingFormatter().format(
+        logging.makeLogRecord({"exc_info": (ValueError, ValueError(line), None)})
+    )
     assert not any(part in cleaned for part in (*key.split(":"), secret, "p@ss", "ss@", settings.SECRET_KEY))
     assert "/join/[hidden]/" in cleaned and "@host/0" in cleaned
 
@@ -124,13 +128,14 @@ def test_health_tells_of_missing_workers_and_a_missing_database(owner, client, m
 
 @pytest.mark.django_db
 def test_files_and_models_need_only_a_storage_and_no_folder(settings, request):
-    from corpora.services import suggesting, tidying
+    from corpora.services import tidying
+    from corpora.suggesters import running
 
     settings.STORAGES = {**settings.STORAGES, "default": {"BACKEND": "django.core.files.storage.InMemoryStorage"}}
     demo = request.getfixturevalue("demo")
-    suggesting.suggest(demo, "scd")
+    running.suggest(demo, "scd")
     tidying.tidy()
-    assert suggesting.best_descriptions(demo, "the reapers bring the barley home")
+    assert querying.best_descriptions(demo, "the reapers bring the barley home")
     assert not (settings.MEDIA_ROOT / demo.layer.fitted_models.get().file.name).exists()
 
 

@@ -4,7 +4,8 @@ import pytest
 from lxml import html
 
 from corpora.models import Role
-from corpora.services import annotating, corpora
+from corpora.services import corpora
+from corpora.services.annotations import annotating
 from tests.conftest import add_document
 from tests.corpora.test_corrections import VERSES, describe
 from tests.corpora.test_versions import correct, switch

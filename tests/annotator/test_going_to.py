@@ -4,8 +4,9 @@ import lxml.html
 import pytest
 
 from corpora.formats.edition import File
-from corpora.services import importing, sharing
-from corpora.services.keys import key_of
+from corpora.keys import key_of
+from corpora.services.documents import importing
+from corpora.services.publishing import sharing
 from tests.conftest import add_document
 
 

@@ -6,11 +6,13 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from hypothesis import given
 from hypothesis import strategies as st
 
-from annotator import typed_lists
+from annotator.inputs import typed_lists
 from corpora.formats.edition import EntryData
 from corpora.models import Suggestion
-from corpora.services import concepts, definitions, descriptions, dictionaries, keywords
-from corpora.services.descriptions import Wording
+from corpora.services.descriptions import descriptions
+from corpora.services.descriptions.descriptions import Wording
+from corpora.services.dictionaries import dictionaries
+from corpora.services.vocabularies import concepts, definitions, keywords
 from tests.conftest import add_document, work
 
 HERE, API = "/c/odes/", "/api/corpora/odes/"
@@ -131,7 +133,7 @@ def test_a_list_comes_back_from_its_field_as_it_was(items):
 def test_a_class_does_not_end_the_suggestions_of_the_description_that_it_is_named_like(owner, known_by):
     def suggested():
         work()
-        rows = Suggestion.objects.published(owner.layer).filter(run__suggester="scd")
+        rows = Suggestion.objects.current(owner.layer).filter(run__suggester="scd")
         return list(rows.filter(description__label="Stormy sea").values_list("start", flat=True))
 
     mark = {"kind": "scd", "start": 0, "end": 21, "label": "Stormy sea"}

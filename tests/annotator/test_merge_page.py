@@ -3,8 +3,10 @@
 import lxml.html
 import pytest
 
-from corpora.services import annotating, descriptions, layers, reviewed
-from corpora.services.descriptions import Wording
+from corpora.services.annotations import annotating, reviewed
+from corpora.services.descriptions import descriptions
+from corpora.services.descriptions.descriptions import Wording
+from corpora.services.layers import layers
 from tests.conftest import add_document
 from tests.corpora.test_layers import TEXT, comment, describe, said, words
 

@@ -6,8 +6,9 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from corpora.models import Job
-from corpora.services import reviewing, worklist
-from corpora.services.margin import suggestion_items
+from corpora.services.annotations import reviewing
+from corpora.services.annotations.margin import suggestion_items
+from corpora.services.suggestions import worklist
 from tests.conftest import add_document, work
 
 MOST_QUERIES = 30
@@ -29,7 +30,7 @@ def test_no_page_asks_a_query_for_each_row(signed_in, demo):
     description, dictionary = demo.corpus.descriptions.first().pk, demo.corpus.dictionaries.first().pk
     pages = ["", "review/", "history/", "rejected/", "comments/", "descriptions/", f"descriptions/{description}/"]
     pages += ["dictionaries/", f"dictionaries/{dictionary}/", "search/?text=moon", "quality/", "export/"]
-    pages += [f"d/{document.pk}/{page}" for page in ("", "sheet/?number=0", "about/", "word/?at=1", "gloss/?at=1")]
+    pages += [f"d/{document.pk}/{page}" for page in ("", "page/?number=0", "about/", "word/?at=1", "gloss/?at=1")]
     routes = [
         "documents/",
         "annotations/",

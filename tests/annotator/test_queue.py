@@ -6,7 +6,10 @@ import lxml.html
 import pytest
 
 from corpora.models import Description
-from corpora.services import descriptions, publishing, reviewing, shown, worklist
+from corpora.services.annotations import reviewing
+from corpora.services.descriptions import descriptions
+from corpora.services.suggestions import runs, suggestion_tokens, worklist
+from corpora.services.suggestions.runs import Found, Offer
 from tests.conftest import add_document
 
 QUEUE = "/c/odes/review/"
@@ -20,11 +23,8 @@ def learn(owner, client):
 
     def publish(numbers, suggester="scd"):
         (label,) = descriptions.find_or_create(owner.corpus, [Description.worded(owner.corpus, suggester)])
-        rows = [
-            {"kind": "scd", "start": 5 * n, "end": 5 * n + 4, "description_id": label.pk, "score": rng.uniform(0.3, 1)}
-            for n in numbers
-        ]
-        publishing.publish(owner.layer, suggester, 0, [(document, ("default", True, rows))])
+        offers = [Offer((5 * n, 5 * n + 4), rng.uniform(0.3, 1), label.pk) for n in numbers]
+        runs.publish(owner.layer, suggester, 0, [(document, Found(offers, calibrated=True))])
 
     return publish
 
@@ -40,7 +40,7 @@ def tokens(page):
 
 
 def numbers(access, page):
-    return [shown.read_token(access.layer, token)["start"] // 5 for token in tokens(page)]
+    return [suggestion_tokens.read_token(access.layer, token)["start"] // 5 for token in tokens(page)]
 
 
 def onward(client, page):

@@ -10,7 +10,7 @@ from django.urls import reverse
 
 from corpora.models import Annotation, Corpus
 from corpora.models.teams import Remark
-from corpora.services import annotating
+from corpora.services.annotations import annotating
 from tests.conftest import add_document
 
 

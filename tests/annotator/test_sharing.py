@@ -1,8 +1,11 @@
 import lxml.html
 
-from corpora.services import annotating, corpora, layers, sharing
-from corpora.services.descriptions import Wording
-from corpora.services.keys import key_of
+from corpora.keys import key_of
+from corpora.services import corpora
+from corpora.services.annotations import annotating
+from corpora.services.descriptions.descriptions import Wording
+from corpora.services.layers import layers
+from corpora.services.publishing import sharing
 from tests.conftest import add_document
 
 

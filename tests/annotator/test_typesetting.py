@@ -5,7 +5,7 @@ from annotator import typesetting
 from corpora.formats import registry
 from corpora.formats.edition import File
 from corpora.models import Page
-from corpora.services.paging import page_rows
+from corpora.services.texts.paging import page_rows
 from tests.browser.texts import tei
 from tests.shared_data import DATA, needs_shared
 

@@ -15,9 +15,9 @@ from dataclasses import replace
 import numpy as np
 
 from models_engine.borrowing.default import AdaptedRanker
-from models_engine.borrowing.published import adapt
+from models_engine.borrowing.paper import adapt
+from models_engine.learning.examples import decided_places, quote
 from models_engine.ranking.descriptions import DescriptionRanker
-from models_engine.ranking.examples import decided_places, quote
 from tests.benchmarks.ranking import read_lines, read_texts, timed
 from tests.shared_data import DATA
 

@@ -11,9 +11,9 @@ import json
 from collections import defaultdict
 from dataclasses import replace
 
-from models_engine.calibration import expected_calibration_error
 from models_engine.data import Labelled, Text
 from models_engine.enrichment.default import Enricher
+from models_engine.learning.calibration import expected_calibration_error
 from tests.benchmarks.ranking import read_lines, timed
 from tests.shared_data import DATA
 
@@ -42,7 +42,7 @@ def figures(folder, options):
     wordings = {label: wording for wording, label in labels.items() if label in used}
     method = Enricher
     if options.published:
-        from models_engine.enrichment.published import PublishedEnricher as method
+        from models_engine.enrichment.paper import PaperEnricher as method
     model, fit_seconds = timed(method.fit, corpus, wordings)
     found, seconds = timed(model.propose, thinned)
     queue = [

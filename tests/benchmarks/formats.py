@@ -10,10 +10,10 @@ from corpora.formats.edition import File
 
 
 def documents(count, words_per_line):
-    chance = random.Random(0)
-    vocabulary = ["".join(chance.choices("aeioulmnrst", k=chance.randint(2, 9))) for _ in range(5000)]
+    rng = random.Random(0)
+    vocabulary = ["".join(rng.choices("aeioulmnrst", k=rng.randint(2, 9))) for _ in range(5000)]
     for number in range(count):
-        lines = (" ".join(chance.choices(vocabulary, k=words_per_line)) for _ in range(500 // words_per_line))
+        lines = (" ".join(rng.choices(vocabulary, k=words_per_line)) for _ in range(500 // words_per_line))
         annotations = [
             {"kind": "scd" if index % 2 else "inline", "start": index * 200, "end": index * 200 + 80, "label": "Exile"}
             for index in range(10)

@@ -9,10 +9,10 @@ import argparse
 import time
 from pathlib import Path
 
-from models_engine.calibration import expected_calibration_error
 from models_engine.data import Text
-from models_engine.inline.published import WindowHmm
+from models_engine.inline.paper import WindowHmm
 from models_engine.inline.tagger import WORTHWHILE, Tagger
+from models_engine.learning.calibration import expected_calibration_error
 from tests.models_engine.inline.editions import gold_texts, in_words
 
 

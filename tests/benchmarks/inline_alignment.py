@@ -12,7 +12,7 @@ import time
 from pathlib import Path
 
 from models_engine.inline.alignment import find_commentary
-from models_engine.tokens import WORD
+from models_engine.text.tokens import WORD
 from tests.models_engine.inline.editions import base_of, gold_texts, in_words, joined, spans_of, unmarked
 
 

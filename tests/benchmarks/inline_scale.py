@@ -12,7 +12,7 @@ from itertools import cycle
 from pathlib import Path
 
 from models_engine.inline.tagger import Tagger
-from models_engine.tokens import WORD
+from models_engine.text.tokens import WORD
 from tests.models_engine.inline.editions import gold_texts, joined, unmarked
 
 if __name__ == "__main__":

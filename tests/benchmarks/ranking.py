@@ -14,14 +14,15 @@ from collections import defaultdict
 
 import numpy as np
 
-from models_engine.calibration import expected_calibration_error
 from models_engine.data import Labelled, Text
+from models_engine.dictionaries.paper import PaperDictionaryRanker
+from models_engine.dictionaries.ranker import DictionaryRanker
+from models_engine.learning.calibration import expected_calibration_error
+from models_engine.learning.examples import decided_places, labels_on, quote
 from models_engine.passages import split_passages
 from models_engine.ranking.descriptions import DescriptionRanker
-from models_engine.ranking.dictionaries import DictionaryRanker
-from models_engine.ranking.examples import decided_places, labels_on, quote
-from models_engine.ranking.published import PublishedDescriptionRanker, PublishedDictionaryRanker
-from models_engine.spans import overlap
+from models_engine.scd.rankers import PaperRanker
+from models_engine.text.spans import overlap
 from tests.shared_data import DATA
 
 SETS = {
@@ -104,7 +105,7 @@ def descriptions(folder, options):
         test = read_texts(folder / "test.jsonl.gz", labels)
     else:
         test, train = train[options.split :: 5], [text for text in train if text.key % 5 != options.split]
-    method = PublishedDescriptionRanker if options.published else DescriptionRanker
+    method = PaperRanker if options.published else DescriptionRanker
     ranker, seconds = timed(method.fit, train[: options.documents], wordings)
     cases = [(quote(test[each.text], each.span), each.accepted) for each in decided_places(test, range(len(labels)))]
     return {"fit_s": seconds} | ranking_figures(ranker, cases) | queue_figures(ranker, test)
@@ -121,7 +122,7 @@ def dictionaries(folder, options):
             cases += [(line, [label]) for line in own[options.split :: 5]]
             del own[options.split :: 5]
     references = {label: ["\n".join(own[: options.documents])] for label, own in enumerate(lines.values())}
-    method = PublishedDictionaryRanker if options.published else DictionaryRanker
+    method = PaperDictionaryRanker if options.published else DictionaryRanker
     ranker, seconds = timed(method.fit, references, {}, [])
     return {"fit_s": seconds} | ranking_figures(ranker, cases)
 

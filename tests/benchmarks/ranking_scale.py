@@ -16,20 +16,20 @@ VOCABULARY = 300_000
 LINE, LINES = 20, 100
 
 
-def zipf(chance, count, size):
-    return (np.exp(chance.random(size) * np.log(count + 1)) - 1).astype(int)
+def zipf(rng, count, size):
+    return (np.exp(rng.random(size) * np.log(count + 1)) - 1).astype(int)
 
 
 def invent(words, annotations, labels):
     """Words and labels follow Zipf's law, and a labelled line has two of its label's ten words."""
-    chance = np.random.default_rng(0)
-    vocabulary = ["".join(map(chr, chance.integers(97, 123, 3 + number % 8))) for number in range(VOCABULARY)]
-    own_words = chance.integers(100, VOCABULARY // 5, (labels, 10))
+    rng = np.random.default_rng(0)
+    vocabulary = ["".join(map(chr, rng.integers(97, 123, 3 + number % 8))) for number in range(VOCABULARY)]
+    own_words = rng.integers(100, VOCABULARY // 5, (labels, 10))
     texts = []
     for key in range(words // (LINE * LINES)):
-        lines, themes = zipf(chance, VOCABULARY, (LINES, LINE)), zipf(chance, labels, LINES)
-        marked = np.flatnonzero(chance.random(LINES) < annotations * LINE / words)
-        lines[marked, :2] = own_words[themes[marked, None], chance.integers(10, size=(len(marked), 2))]
+        lines, themes = zipf(rng, VOCABULARY, (LINES, LINE)), zipf(rng, labels, LINES)
+        marked = np.flatnonzero(rng.random(LINES) < annotations * LINE / words)
+        lines[marked, :2] = own_words[themes[marked, None], rng.integers(10, size=(len(marked), 2))]
         text = "\n".join(" ".join(vocabulary[word] for word in line) for line in lines.tolist())
         passages = split_passages(text)
         labelled = [Labelled(*passages[line], int(themes[line])) for line in marked]

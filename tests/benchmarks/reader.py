@@ -55,10 +55,10 @@ def measure(page, length):
     ready(page)
     report("save a decision and go on", [page.evaluate(DECIDE) for _ in range(20)])
     paused = time.perf_counter()
-    with page.expect_response(
-        lambda response: "/margin/" in response.url and "=no" not in response.url, timeout=300_000
-    ):
-        pass
+    # The stamp ends with the ids of the document's runs.
+    runs = page.request.get(f"{api}/stamp/").json()["stamp"].split()[-1]
+    while page.request.get(f"{api}/stamp/").json()["stamp"].split()[-1] == runs:
+        time.sleep(0.1)
     report("from a pause to new suggestions", [(time.perf_counter() - paused) * 1000])
     page.evaluate(DECIDE)
     page.wait_for_timeout(1200)

@@ -12,12 +12,11 @@ from math import log
 
 import numpy as np
 
-from models_engine.calibration import logit, sigmoid
-from models_engine.case_study import CaseStudyRanker
+from models_engine.learning.calibration import logit, sigmoid
+from models_engine.learning.examples import decided_places
 from models_engine.ranking.descriptions import DescriptionRanker
-from models_engine.ranking.examples import decided_places
-from models_engine.refinements import ClusterRanker, WindowRanker
-from models_engine.spans import overlap
+from models_engine.ranking.refinements import CaseStudyRanker, ClusterRanker, WindowRanker
+from models_engine.text.spans import overlap
 from tests.benchmarks.ranking import queue_figures, read_texts, timed
 from tests.shared_data import DATA
 

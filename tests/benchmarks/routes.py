@@ -10,6 +10,7 @@ import django
 import numpy as np
 
 from annotator.cli import configure
+from corpora.tasks.queue import jobs_of
 
 configure()
 django.setup()
@@ -18,11 +19,12 @@ from django.db import connection  # noqa: E402
 from django.test import Client  # noqa: E402
 from django.urls import URLResolver, get_resolver  # noqa: E402
 
-from annotator import database  # noqa: E402
+from annotator.runtime import preparing  # noqa: E402
 from corpora.access import open_corpus  # noqa: E402
-from corpora.jobs import runner  # noqa: E402
 from corpora.models import Job  # noqa: E402
-from corpora.services import corpora, places  # noqa: E402
+from corpora.services import corpora  # noqa: E402
+from corpora.services.texts import quotes  # noqa: E402
+from corpora.tasks import runner  # noqa: E402
 from tests.benchmarks.site import print_usage  # noqa: E402
 
 ROUNDS = 20
@@ -41,7 +43,7 @@ def routes(patterns=None, prefix="/"):
 
 class Bench:
     def __init__(self):
-        database.prepare()
+        preparing.prepare()
         self.access = open_corpus(corpora.local_owner(), "bench")
         self.client = Client(HTTP_HOST="127.0.0.1")
         self.client.force_login(self.access.user)
@@ -62,7 +64,7 @@ class Bench:
     def read_everything(self):
         document = self.documents[self.random.integers(len(self.documents))]
         at = int(self.random.integers(document.version.length - 200))
-        words = re.findall(r"\S{1,12}", places.text_at(document.version_id, (at, at + 200)))
+        words = re.findall(r"\S{1,12}", quotes.text_at(document.version_id, (at, at + 200)))
         annotation = self.access.annotations().filter(document=document, kind="scd").exclude(start=None).first()
         ids = {
             "d": document.pk,
@@ -70,7 +72,7 @@ class Bench:
             "annotations": annotation.pk,
             "descriptions": annotation.description_id,
             "dictionaries": self.access.corpus.dictionaries.first().pk,
-            "jobs": self.access.jobs().first().pk,
+            "jobs": jobs_of(self.access).first().pk,
         }
         text = words[2][:2] if document.language == "lzh" else words[2]
         query = {"at": at, "start": at, "end": at + 150, "citation": "20", "places": f"{document.pk}:{at}:{at + 50}"}
@@ -127,7 +129,7 @@ class Bench:
         self.job("archive", "archive/")
         self.job("topics", "topic-model/")
         self.job("first descriptions", "first-descriptions/groups/")
-        self.job("check a text", "checks/", {"text": places.text_at(document.version_id, (0, 4000))})
+        self.job("check a text", "checks/", {"text": quotes.text_at(document.version_id, (0, 4000))})
         self.job("evaluate", "evaluations/")
         self.documents = list(self.access.documents())
 

@@ -13,10 +13,15 @@ django.setup()
 
 from django.test import Client  # noqa: E402
 
-from annotator import database  # noqa: E402
+from annotator.runtime import preparing  # noqa: E402
+from corpora import keys  # noqa: E402
 from corpora.formats.edition import File  # noqa: E402
 from corpora.models import Role, User  # noqa: E402
-from corpora.services import agreement, bin, corpora, importing, keys, layers, members, merging, sharing  # noqa: E402
+from corpora.services import bin, corpora  # noqa: E402
+from corpora.services.accounts import members  # noqa: E402
+from corpora.services.documents import importing  # noqa: E402
+from corpora.services.layers import agreement, layers, merging  # noqa: E402
+from corpora.services.publishing import sharing  # noqa: E402
 
 LINES, WORDS_A_LINE, LINES_A_COMMENT = 50_000, 10, 5
 
@@ -32,14 +37,12 @@ def timed(name, action, rounds=1):
 
 
 def annotated_twice(owner):
-    chance, width = random.Random(0), 6 * WORDS_A_LINE
-    text = "\n".join(" ".join(f"w{chance.randrange(10_000):04}" for _ in range(WORDS_A_LINE)) for _ in range(LINES))
+    rng, width = random.Random(0), 6 * WORDS_A_LINE
+    text = "\n".join(" ".join(f"w{rng.randrange(10_000):04}" for _ in range(WORDS_A_LINE)) for _ in range(LINES))
     for name in ("ben", "cora"):
         members.add(owner, username=User.objects.create_user(name).username, role=Role.ANNOTATOR, blind=True)
         starts = range(0, len(text), width * LINES_A_COMMENT)
-        comments = [
-            {"kind": "inline", "start": at, "end": at + width - 1 - 6 * (chance.random() < 0.1)} for at in starts
-        ]
+        comments = [{"kind": "inline", "start": at, "end": at + width - 1 - 6 * (rng.random() < 0.1)} for at in starts]
         line = json.dumps({"id": "book", "text": text, "complete": True, "annotations": comments})
         importing.import_file(layers.open_by_name(owner, name), File("book.jsonl", line.encode()))
     print(f"{LINES * WORDS_A_LINE:,} words, {len(comments):,} comments in each of two layers")
@@ -47,7 +50,7 @@ def annotated_twice(owner):
 
 
 def main():
-    database.prepare()
+    preparing.prepare()
     owner = corpora.create_corpus(corpora.local_owner(), name="bench")
     document = annotated_twice(owner)
     client = Client(HTTP_HOST="127.0.0.1")

@@ -9,8 +9,9 @@ import time
 from contextlib import contextmanager
 
 from corpora.formats.edition import AnnotationData, File
-from corpora.formats.tei import correction, inline, reader, standoff
-from models_engine.anchoring import follow
+from corpora.formats.tei import reader
+from corpora.formats.tei.writing import correction, inline, standoff
+from models_engine.text.anchoring import follow
 from tests.shared_data import DATA
 
 ANNOTATIONS_PER_MEGABYTE = 1300

@@ -12,13 +12,13 @@ from collections import Counter
 
 import numpy as np
 
+from models_engine.learning.distance import nearest
 from models_engine.topics import relational
 from models_engine.topics.comparison import compare_strategies
-from models_engine.topics.distance import nearest
 from models_engine.topics.groups import group_passages
 from models_engine.topics.model import HELD_OUT, TopicModel, cut
 from models_engine.topics.names import Gazetteer
-from models_engine.topics.vocabulary import Vocabulary
+from models_engine.topics.vocabulary import TopicWords
 from tests.shared_data import DATA
 
 
@@ -81,7 +81,7 @@ def names():
     listed = {name for row in rows for claim in row.get("annotations", []) for name in claim["triple"][::2]}
     gazetteer = Gazetteer([("", name) for name in sorted(listed) if name[0].isalpha()], "en")
     sections, _ = cut(row["text"] for row in rows)
-    vocabulary, bags = Vocabulary.fit(sections, "en")
+    vocabulary, bags = TopicWords.fit(sections, "en")
     sections[HELD_OUT] = [section[: len(section) // 2] for section in sections[HELD_OUT]]
     found = [[mention.name for mention in gazetteer.find(section)] for section in sections]
     links = relational.link(relational.places_of(found).values(), len(sections))

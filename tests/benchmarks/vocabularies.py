@@ -12,14 +12,14 @@ import time
 from collections import Counter
 from pathlib import Path
 
-from corpora.formats.concepts import ALTERNATIVE, ConceptData, LabelData, VocabularyData
+from corpora.formats.lexical.concepts import ALTERNATIVE, ConceptData, LabelData, VocabularyData
 from models_engine.data import Text
 from models_engine.passages import split_passages
 from models_engine.subjects.matching import Label
 from models_engine.subjects.model import SubjectModel
 from models_engine.subjects.thesaurus import Thesaurus
 from models_engine.subjects.weights import Weights
-from models_engine.tokens import word_spans, words
+from models_engine.text.tokens import word_spans, words
 from tests.shared_data import DATA
 
 CONCEPTS, WORDS = 40_000, 1_000_000
@@ -35,16 +35,16 @@ def million_words():
 
 def invent_thesaurus(text):
     """Two labels a concept, a third of them single words; a tree with eight branches, and cross-references."""
-    chance, running = random.Random(0), words(text)
+    rng, running = random.Random(0), words(text)
     common = {word for word, _ in Counter(running).most_common(STOP_WORDS)}
     pools = [
         sorted({" ".join(run) for run in zip(*(running[i:] for i in range(size)), strict=False) if _fits(run, common)})
         for size in (1, 2, 3)
     ]
-    names = [name for pool in pools for name in chance.sample(pool, 2 * CONCEPTS // 3 + 1)]
-    chance.shuffle(names)
+    names = [name for pool in pools for name in rng.sample(pool, 2 * CONCEPTS // 3 + 1)]
+    rng.shuffle(names)
     labels = [Label(number % CONCEPTS, name, "en") for number, name in enumerate(names[: 2 * CONCEPTS])]
-    related = [tuple(chance.sample(range(CONCEPTS), 2)) for _ in range(CONCEPTS // 2)]
+    related = [tuple(rng.sample(range(CONCEPTS), 2)) for _ in range(CONCEPTS // 2)]
     return Thesaurus(labels, [(concept, concept // 8) for concept in range(8, CONCEPTS)], related)
 
 
@@ -53,7 +53,7 @@ def _fits(run, common):
 
 
 def write_skos(thesaurus, path):
-    from corpora.formats import skos
+    from corpora.formats.lexical import skos
 
     concepts = [ConceptData(f"urn:example:{number}") for number in range(CONCEPTS)]
     for number, name, language in thesaurus.labels:
@@ -63,7 +63,7 @@ def write_skos(thesaurus, path):
         for source, target in getattr(thesaurus, relation):
             getattr(concepts[source], relation).append(concepts[target].uri)
     with path.open("wb") as out:
-        skos.write([VocabularyData("Invented", "urn:example:all", concepts)], "turtle", out)
+        skos.write([VocabularyData("Invented", "urn:example:all", concepts)], "text/turtle", out)
 
 
 def main():

@@ -8,10 +8,10 @@ from collections import defaultdict
 import numpy as np
 from scipy import sparse
 
-from models_engine.influence import binomial_influence
-from models_engine.ranking.matrices import unit_rows
-from models_engine.scd_matrix import SCDMatrix
-from models_engine.tokens import words
+from models_engine.learning.matrices import unit_rows
+from models_engine.scd.influence import binomial_influence
+from models_engine.scd.matrix import SCDMatrix
+from models_engine.text.tokens import words
 from tests.benchmarks.ranking import read_texts, timed
 from tests.shared_data import DATA
 

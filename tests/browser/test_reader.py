@@ -102,7 +102,7 @@ def test_a_long_text_loads_as_it_scrolls_and_the_place_is_remembered(page, corpu
     expect(page.get_by_text("Line 1500 of")).to_be_in_viewport()
     for number in range(1520, 2080, 20):
         page.get_by_text(f"Line {number} of").scroll_into_view_if_needed()
-    assert page.locator(".sheet").count() <= 6
+    assert page.locator("#text .page").count() <= 6
     page.wait_for_function("() => document.querySelector('#go-to input').placeholder > 2040")
     open_document(page, slug)
     expect(page.get_by_text("Line 2060 of")).to_be_in_viewport()

@@ -7,8 +7,10 @@ import pytest
 
 from corpora.errors import Conflict
 from corpora.formats.edition import File
-from corpora.services import annotating, corrections, discussions, history, importing, margin, markup
-from corpora.services.descriptions import Wording
+from corpora.services.annotations import annotating, discussions, margin, markup
+from corpora.services.descriptions.descriptions import Wording
+from corpora.services.documents import corrections, importing
+from corpora.services.history import history
 from tests.conftest import add_document, work
 
 TEXT = "one two three four five six"

@@ -11,25 +11,21 @@ from django.db.models import JSONField
 
 from corpora import files
 from corpora.access import open_corpus
-from corpora.archive import shapes, tables
+from corpora.archive import archiving, shapes, tables
 from corpora.errors import Forbidden, Refused
-from corpora.formats import limits
+from corpora.formats.common import limits
 from corpora.formats.edition import File
 from corpora.models import Annotation, Decision, Job, Layer, Membership, Rejection, Role, Source, User
 from corpora.models.teams import Remark
 from corpora.models.topics import TopicStudy
-from corpora.services import (
-    annotating,
-    archiving,
-    corpora,
-    corrections,
-    descriptions,
-    exports,
-    history,
-    importing,
-    switching,
-)
-from corpora.services.descriptions import Wording
+from corpora.services import corpora
+from corpora.services.annotations import annotating
+from corpora.services.descriptions import descriptions
+from corpora.services.descriptions.descriptions import Wording
+from corpora.services.documents import corrections, importing, switching
+from corpora.services.history import history
+from corpora.services.publishing import exports
+from corpora.tasks.queue import jobs_of
 from models_engine.progress import no_progress
 from tests.conftest import add_document, work
 from tests.corpora.test_reviewing import decide, places, queued
@@ -152,7 +148,7 @@ def test_named_topics_and_remarks_come_back_but_links_and_invitations_do_not(own
     owner.corpus.invitations.create(sender=owner.user, role=Role.OWNER)
     copy = restored(owner.user, packed(owner))
     assert (copy.corpus.topic_study.ignored, copy.corpus.topic_study.topics.get().name) == ("atque", "Passion")
-    assert copy.jobs().filter(task="topics-fold").exists() and not copy.corpus.topic_study.file
+    assert jobs_of(copy).filter(task="topics-fold").exists() and not copy.corpus.topic_study.file
     assert copy.annotations().get().remarks.get().text == "Surely irony?"
     assert not (copy.corpus.reading_links.exists() or copy.corpus.invitations.exists())
 

@@ -7,10 +7,13 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from corpora import files
 from corpora.errors import NotFound
 from corpora.formats.edition import File
-from corpora.jobs import runner
+from corpora.keys import key_of
 from corpora.models import FittedModel
-from corpora.services import annotating, bin, corpora, corrections, discussions, exports, importing, sharing, uploads
-from corpora.services.keys import key_of
+from corpora.services import bin, corpora, uploads
+from corpora.services.annotations import annotating, discussions
+from corpora.services.documents import corrections, importing
+from corpora.services.publishing import exports, sharing
+from corpora.tasks import runner
 from tests.conftest import add_document
 
 

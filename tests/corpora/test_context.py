@@ -4,14 +4,21 @@ import pytest
 from django.core.files.storage import default_storage
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.core.management import CommandError, call_command
+from django.urls import reverse
 
 from corpora.access import open_corpus
 from corpora.errors import Conflict, Forbidden, NotFound, Refused
 from corpora.formats.edition import File
-from corpora.jobs import runner
 from corpora.models import FittedModel, Job, Layer, Membership, Role, Suggestion
-from corpora.services import corpora, importing, margin, reviewing, suggesting, worklist
-from corpora.services.context import borrowing, candidates, related
+from corpora.services import corpora
+from corpora.services.annotations import margin, reviewing
+from corpora.services.context import borrowing, candidates, enrichment
+from corpora.services.documents import importing
+from corpora.services.suggestions import worklist
+from corpora.services.suggestions.catalogue import BORROWED, SUGGESTERS
+from corpora.suggesters import querying, running
+from corpora.tasks import runner
+from models_engine.categories import curves
 from tests.conftest import add_document, work
 from tests.context_texts import BEES, FIELD, LAW, LETTER, LIFE, OVID, SEA, corpus, described, lines, text
 
@@ -51,6 +58,17 @@ def test_a_candidate_changes_nothing_until_it_is_kept(filled):
     assert kept.kept_as.version.text() == words
     with pytest.raises(Conflict):
         candidates.request_keep(filled, kept)
+
+
+def test_a_check_can_move_its_windows(filled, client, monkeypatch):
+    (candidate,) = check(filled, text(SEA, 9))
+    moved, curve = [], curves.curve
+    monkeypatch.setattr(curves, "curve", lambda *given, **how: moved.append(how["optimise"]) or curve(*given, **how))
+    client.force_login(filled.user)
+    client.post(reverse("check-again", args=["odes", candidate.pk]), {"optimise": ""})
+    work()
+    assert set(moved) == {True}
+    assert candidates.get(filled, candidate.pk).report["category"] == candidate.report["category"]
 
 
 def test_discarding_removes_the_file(filled, django_capture_on_commit_callbacks):
@@ -98,9 +116,9 @@ def test_a_note_is_offered_once_names_its_source_and_goes_with_it(owner):
     (item,) = queued(owner)
     assert (item["document"], item["start"], item["triple"]) == (letter.pk, None, OVID["triple"])
     assert item["reason"] == "Noted on “Life”."
-    items = margin.suggestion_items(owner, list(worklist.queue(owner, related.filters())))
-    assert related.add_sources(owner, items)[0]["sources"] == [{"id": source.pk, "title": "Life"}]
-    assert suggesting.query(owner, "enrichment", [{"text": LETTER}])[0]["candidates"][0]["triple"] == OVID["triple"]
+    items = margin.suggestion_items(owner, list(worklist.queue(owner, enrichment.filters())))
+    assert enrichment.add_sources(owner, items)[0]["sources"] == [{"id": source.pk, "title": "Life"}]
+    assert querying.query(owner, "enrichment", [{"text": LETTER}])[0]["candidates"][0]["triple"] == OVID["triple"]
     corpora.delete_document(owner, source)
     work()
     assert queued(owner) == []
@@ -117,15 +135,15 @@ def test_notes_stay_in_their_layer(owner, member):
     assert queued(open_corpus(colleague.user, owner.corpus.slug)) == []
 
 
-@pytest.mark.parametrize("method", ["windows", "cluster"])
-def test_the_refinements_of_section_4_5_can_be_chosen(owner, method):
+@pytest.mark.parametrize("method", ["equal-windows", "windows", "cluster"])
+def test_the_published_methods_can_be_chosen(owner, method):
     add(owner, described(SEA, 0, "Seafaring"), described(FIELD, 0, "Farming"))
     document = add_document(owner, text(SEA, 5, 4))
     for _ in ("fitted", "stored"):
-        suggesting.suggest(owner, "scd", method=method)
+        running.suggest(owner, "scd", method=method)
         assert {item["label"] for item in queued(owner) if item["document"] == document.pk} == {"Seafaring"}
     assert (
-        suggesting.query(owner, "scd", [{"text": text(FIELD, 5)}], method=method)[0]["candidates"][0]["label"]
+        querying.query(owner, "scd", [{"text": text(FIELD, 5)}], method=method)[0]["candidates"][0]["label"]
         == "Farming"
     )
 
@@ -134,7 +152,7 @@ SECRET = lines(SEA, 0)[0]
 
 
 @pytest.fixture
-def lender(owner):
+def source(owner):
     """The owner's other corpus. The owner's own has a text on the sea."""
     other = corpora.create_corpus(owner.user, name="Unpublished")
     rows = [described(SEA, 0, "Seafaring"), described(FIELD, 0, "Farming"), described(SEA, 1, f"As in {SECRET}")]
@@ -144,19 +162,19 @@ def lender(owner):
     return other
 
 
-@pytest.mark.parametrize("method", borrowing.METHODS)
-def test_borrowed_descriptions_are_suggested(owner, lender, method):
-    borrowing.request(owner, source=lender.corpus.slug, method=method)
+@pytest.mark.parametrize("method", SUGGESTERS[BORROWED].methods)
+def test_borrowed_descriptions_are_suggested(owner, source, method):
+    borrowing.request(owner, source=source.corpus.slug, method=method)
     work()
     assert {item["label"] for item in queued(owner) if item["document"] == owner.documents()[0].pk} == {"Seafaring"}
     assert not owner.annotations()
 
 
-def test_borrowing_brings_wordings_and_nothing_else(owner, lender, member, client):
-    borrowing.request(owner, source=lender.corpus.slug)
+def test_borrowing_brings_wordings_and_nothing_else(owner, source, member, client):
+    borrowing.request(owner, source=source.corpus.slug)
     work()
     assert set(owner.corpus.descriptions.values_list("label", flat=True)) == {"Seafaring", "Ovid – exiled to – Tomis"}
-    for suggestion in Suggestion.objects.published(owner.layer):
+    for suggestion in Suggestion.objects.current(owner.layer):
         assert suggestion.evidence == {"reason": "Borrowed from another corpus."}
     assert not FittedModel.objects.filter(layer=owner.layer).exclude(file="")
     client.force_login(member(Role.EDITOR).user)
@@ -164,46 +182,46 @@ def test_borrowing_brings_wordings_and_nothing_else(owner, lender, member, clien
         assert "unpublished" not in client.get(address).text.lower()
 
 
-def test_borrowing_that_is_cancelled_late_leaves_nothing_borrowed(owner, lender, monkeypatch):
+def test_borrowing_that_is_cancelled_late_leaves_nothing_borrowed(owner, source, monkeypatch):
     def cancel_late(self, share):
         if share > 0.7:
             raise runner.Cancelled
 
-    monkeypatch.setattr("corpora.services.context.lending.BATCH", 1)
-    monkeypatch.setattr(runner.Pulse, "progress", cancel_late)
-    job = borrowing.request(owner, source=lender.corpus.slug)
+    monkeypatch.setattr("corpora.suggesters.running.BATCH_DOCUMENTS", 1)
+    monkeypatch.setattr(runner.Heartbeat, "progress", cancel_late)
+    job = borrowing.request(owner, source=source.corpus.slug)
     runner.run(job)
     assert Job.objects.get(pk=job.pk).state == Job.State.CANCELLED
-    assert not (borrowing.waiting(owner) or owner.corpus.descriptions.all())
+    assert not (worklist.waiting(owner, BORROWED) or owner.corpus.descriptions.all())
 
 
-def test_an_accepted_loan_stays_and_is_not_offered_twice(owner, lender):
-    borrowing.request(owner, source=lender.corpus.slug)
+def test_an_accepted_borrowed_description_stays_and_is_not_offered_twice(owner, source):
+    borrowing.request(owner, source=source.corpus.slug)
     work()
     reviewing.decide(owner, verdict="accept", tokens=[queued(owner)[0]["token"]])
     work()
     offers = [(item["document"], item["start"], item["label"]) for item in queued(owner)]
     assert len(offers) == len(set(offers)) > 1
-    borrowing.withdraw(owner)
-    assert not borrowing.waiting(owner)
+    worklist.withdraw(owner, BORROWED)
+    assert not worklist.waiting(owner, BORROWED)
     assert [annotation.label for annotation in owner.annotations()] == ["Seafaring"]
 
 
-def test_only_a_corpus_that_one_may_read_can_be_borrowed_from(owner, lender, stranger, member):
+def test_only_a_corpus_that_one_may_read_can_be_borrowed_from(owner, source, stranger, member):
     with pytest.raises(NotFound):
-        borrowing.request(stranger, source=lender.corpus.slug)
+        borrowing.request(stranger, source=source.corpus.slug)
     with pytest.raises(Forbidden):
-        borrowing.request(member(Role.READER), source=lender.corpus.slug)
+        borrowing.request(member(Role.READER), source=source.corpus.slug)
     with pytest.raises(Refused, match="another corpus"):
         borrowing.request(owner, source=owner.corpus.slug)
-    job = borrowing.request(owner, source=lender.corpus.slug)
-    lender.corpus.memberships.all().delete()
+    job = borrowing.request(owner, source=source.corpus.slug)
+    source.corpus.memberships.all().delete()
     runner.run(job)
     assert Job.objects.get(pk=job.pk).state == Job.State.FAILED
     assert queued(owner) == []
 
 
-def test_the_api_checks_keeps_and_borrows(filled, lender, client):
+def test_the_api_checks_keeps_and_borrows(filled, source, client):
     client.force_login(filled.user)
     api = "/api/corpora/odes/"
     upload = SimpleUploadedFile("new.txt", (text(SEA, 2) + "\n" + text(LAW, 0, 10)).encode())
@@ -214,7 +232,7 @@ def test_the_api_checks_keeps_and_borrows(filled, lender, client):
     report = client.get(f"{api}checks/{row['id']}/").json()["report"]
     assert (row["category"], len(report["indicators"]), len(report["positions"])) == ("extending", 5, 1)
     assert client.post(f"{api}checks/{row['id']}/keep/").status_code == 202
-    assert client.post(api + "borrowing/", {"source": lender.corpus.slug}).status_code == 202
+    assert client.post(api + "borrowing/", {"source": source.corpus.slug}).status_code == 202
     work()
     assert client.get(f"{api}checks/{row['id']}/").json()["kept_as"] == filled.documents().last().pk
     assert client.get(api + "borrowing/").json()["open"] > 0
@@ -222,7 +240,7 @@ def test_the_api_checks_keeps_and_borrows(filled, lender, client):
     assert client.post(api + "checks/", {"text": " "}).status_code == 400
 
 
-def test_the_commands_check_and_borrow(filled, lender, tmp_path, capsys):
+def test_the_commands_check_and_borrow(filled, source, tmp_path, capsys):
     good, short = tmp_path / "good.txt", tmp_path / "short.txt"
     good.write_text(text(LAW, 0))
     short.write_text("A ship.")
@@ -231,5 +249,5 @@ def test_the_commands_check_and_borrow(filled, lender, tmp_path, capsys):
     assert json.loads(capsys.readouterr().out)["category"] == "unrelated"
     assert not candidates.listed(filled)
     call_command("borrow", "odes", "unpublished")
-    assert f"{borrowing.waiting(filled).count()} open" in capsys.readouterr().out
-    assert borrowing.waiting(filled)
+    assert f"{worklist.waiting(filled, BORROWED).count()} open" in capsys.readouterr().out
+    assert worklist.waiting(filled, BORROWED)

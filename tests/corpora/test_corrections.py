@@ -6,8 +6,11 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from corpora.errors import Conflict
 from corpora.formats.edition import File
 from corpora.models import Annotation, Rejection, Stretch
-from corpora.services import annotating, corrections, exports, history, importing, reviewed
-from corpora.services.descriptions import Wording
+from corpora.services.annotations import annotating, reviewed
+from corpora.services.descriptions.descriptions import Wording
+from corpora.services.documents import corrections, importing
+from corpora.services.history import history
+from corpora.services.publishing import exports
 from tests.browser import texts
 from tests.conftest import work
 

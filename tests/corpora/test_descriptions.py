@@ -1,8 +1,10 @@
 import pytest
 
 from corpora.errors import Conflict
-from corpora.services import annotating, descriptions, history
-from corpora.services.descriptions import Wording
+from corpora.services.annotations import annotating
+from corpora.services.descriptions import descriptions
+from corpora.services.descriptions.descriptions import Wording
+from corpora.services.history import history
 from tests.conftest import add_document
 
 

@@ -1,14 +1,25 @@
 """The concordance, dictionary lookup and citations."""
 
+import io
 import unicodedata
+from importlib import import_module
 
 import pytest
+from django.apps import apps
+from django.core.files.uploadedfile import SimpleUploadedFile
 
+from corpora.access import open_corpus
+from corpora.archive import archiving
 from corpora.errors import NotFound
 from corpora.formats.edition import EntryData
-from corpora.services import annotating, dictionaries, lookup, navigation, search
+from corpora.models.dictionaries import Entry, Form
+from corpora.services import search
+from corpora.services.annotations import annotating
+from corpora.services.dictionaries import dictionaries, lookup
 from corpora.services.search import Search
-from tests.conftest import add_document
+from corpora.services.texts import navigation
+from models_engine.progress import no_progress
+from tests.conftest import add_document, work
 
 
 def found(access, text, **options):
@@ -82,6 +93,37 @@ def test_lookup_tolerates_spelling_and_shows_guesses_as_such(owner, text, langua
     dictionary(owner, "Lexicon", headword, "puer", "λέγω", "天")
     (word,) = lookup.word_at(owner, add_document(owner, text, language=language), 0)
     assert (word.matches[0].entry.headword, word.matches[0].how) == (headword, how)
+
+
+@pytest.mark.parametrize(("text", "headword"), [("cælum", "caelum"), ("caelum", "cælum"), ("Pœna", "poena")])
+def test_a_ligature_is_its_two_letters(owner, text, headword):
+    dictionary(owner, "Lexicon", headword)
+    (word,) = lookup.word_at(owner, add_document(owner, text, language="la"), 0)
+    assert [(match.entry.headword, match.how) for match in word.matches] == [(headword, "exact")]
+
+
+@pytest.mark.parametrize("through", ["migration", "archive"])
+def test_a_ligature_in_a_stored_key_is_spelt_out(owner, through):
+    dictionary(owner, "Lexicon", "cælum")
+    add_document(owner, "caelum")
+    Entry.objects.update(sort_key="cælum")
+    Form.objects.update(key="cælum")
+    if through == "migration":
+        import_module("corpora.migrations.0003_parts_and_spelling").spell_out_ligatures(apps, None)
+    else:
+        archiving.write(owner, out := io.BytesIO(), no_progress)
+        copy, _ = archiving.receive(owner.user, SimpleUploadedFile("odes.zip", out.getvalue()))
+        work()
+        owner = open_corpus(owner.user, copy.corpus.slug)
+    (word,) = lookup.word_at(owner, owner.documents().get(), 0)
+    assert [(match.entry.sort_key, match.how) for match in word.matches] == [("caelum", "exact")]
+
+
+def test_the_api_counts_hits_and_names_characteristic_words(demo, client):
+    client.force_login(demo.user)
+    api, harvest = f"/api/corpora/{demo.corpus.slug}/", demo.corpus.descriptions.get(label="Harvest")
+    assert client.get(api + "search/count/", {"text": "barley"}).json() == {"count": len(found(demo, "barley"))}
+    assert "barley" in client.get(f"{api}descriptions/{harvest.pk}/words/").json()["words"]
 
 
 def test_the_dictionary_of_the_passage_comes_first(owner):

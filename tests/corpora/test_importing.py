@@ -11,9 +11,12 @@ from hypothesis import strategies as st
 
 from corpora.formats.edition import Block, Edition, File, Mark
 from corpora.models import Annotation, Document, Page, Source
-from corpora.services import annotating, exports, markup, paging, uploads
-from corpora.services.descriptions import Wording
-from corpora.suggesters.texts import load_texts
+from corpora.services import uploads
+from corpora.services.annotations import annotating, markup
+from corpora.services.descriptions.descriptions import Wording
+from corpora.services.publishing import exports
+from corpora.services.suggestions.engine_texts import load_texts
+from corpora.services.texts import paging
 from tests.browser import texts
 from tests.conftest import add_document
 

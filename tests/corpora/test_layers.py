@@ -8,10 +8,14 @@ from django.core.management import CommandError, call_command
 
 from corpora.access import open_corpus
 from corpora.errors import Conflict, Forbidden, NotFound, Refused
-from corpora.jobs import runner
 from corpora.models import Job, Role
-from corpora.services import agreement, annotating, exports, history, layers, members, merging, reviewed
-from corpora.services.descriptions import Wording
+from corpora.services.accounts import members
+from corpora.services.annotations import annotating, reviewed
+from corpora.services.descriptions.descriptions import Wording
+from corpora.services.history import history
+from corpora.services.layers import agreement, layers, merging
+from corpora.services.publishing import exports
+from corpora.tasks import runner
 from tests.conftest import add_document
 
 # Fifty words of four letters each.

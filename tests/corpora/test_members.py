@@ -4,10 +4,13 @@ import pytest
 
 from corpora.access import open_corpus
 from corpora.errors import Conflict, Forbidden, NotFound
+from corpora.keys import key_of
 from corpora.models import Job, Role, User
 from corpora.models.teams import Invitation
-from corpora.services import accounts, annotating, corpora, discussions, invitations, members, sharing
-from corpora.services.keys import key_of
+from corpora.services import corpora
+from corpora.services.accounts import accounts, invitations, members
+from corpora.services.annotations import annotating, discussions
+from corpora.services.publishing import sharing
 from tests.conftest import add_document, work
 
 

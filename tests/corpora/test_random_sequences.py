@@ -9,8 +9,12 @@ import pytest
 from corpora.errors import Conflict
 from corpora.formats.edition import File
 from corpora.models import Annotation, Job, Rejection, Role
-from corpora.services import annotating, corrections, descriptions, history, importing, reviewing, shown
-from corpora.services.descriptions import Wording
+from corpora.services.annotations import annotating, reviewing
+from corpora.services.descriptions import descriptions
+from corpora.services.descriptions.descriptions import Wording
+from corpora.services.documents import corrections, importing
+from corpora.services.history import history
+from corpora.services.suggestions import suggestion_tokens
 from tests.conftest import work
 
 # A correction puts the middle word in or takes it out, which moves every later sentence.
@@ -111,7 +115,7 @@ class World:
         (number, label), verdict = self.claim(), self.rng.choice(["accept", "reject"])
         description = descriptions.resolve(access, Wording(label=label)).pk
         values = [self.document_id, self.document.version_id, "scd", *self.span(number), description, None, None]
-        token = shown.signer(access.layer).sign_object([*values, "scd", "default", 0.5, False])
+        token = suggestion_tokens.signer(access.layer).sign_object([*values, "scd", "default", 0.5, False])
         allowed = not self.holds(Annotation, number, label) and not self.holds(Rejection, number, label)
         if decision := self.attempt(
             verdict, allowed, lambda: reviewing.decide(access, verdict=verdict, tokens=[token])
@@ -189,7 +193,7 @@ class World:
 @pytest.mark.parametrize("seed", range(4))
 def test_what_is_stored_follows_the_model(owner, member, seed, monkeypatch):
     # The suggesters would only slow it down: the suggestions decided here are made up.
-    monkeypatch.setattr("corpora.services.learning.layer_changed", lambda *_, **__: None)
+    monkeypatch.setattr("corpora.services.suggestions.retraining.layer_changed", lambda *_, **__: None)
     (pk,) = importing.import_file(owner, File("poem.txt", text_of(set()).encode())).documents
     world = World([owner, member(Role.EDITOR)], pk, random.Random(seed))
     world.versions[world.document.version_id] = frozenset()

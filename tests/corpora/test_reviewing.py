@@ -4,9 +4,14 @@ import pytest
 
 from corpora.errors import Conflict, Forbidden, Refused
 from corpora.models import Annotation, Decision, Job, Rejection, Role, Stretch, Suggestion
-from corpora.services import annotating, corpora, history, margin, reviewed, reviewing, suggesting, worklist
-from corpora.services.descriptions import Wording
-from corpora.suggesters.texts import load_texts
+from corpora.services import corpora
+from corpora.services.annotations import annotating, margin, reviewed, reviewing
+from corpora.services.descriptions.descriptions import Wording
+from corpora.services.history import history
+from corpora.services.suggestions import worklist
+from corpora.services.suggestions.engine_texts import load_texts
+from corpora.suggesters import model_cache, running
+from corpora.suggesters.base import suggester
 from tests.conftest import add_document, work
 
 
@@ -50,7 +55,7 @@ def test_a_rejected_suggestion_stays_rejected_after_retraining(demo, poem):
     first = queued(demo, poem, "scd")[0]
     decide(demo, "reject", first)
     work()
-    suggesting.suggest(demo, "scd", method="paper")
+    running.suggest(demo, "scd", method="paper")
     assert places([first])[0] not in places(queued(demo, poem, "scd"))
 
 
@@ -169,7 +174,7 @@ def test_a_base_text_finds_the_commentary_with_no_training(demo, owner):
 
 
 def test_a_listed_description_is_suggested_by_its_wording(owner):
-    from corpora.services import descriptions
+    from corpora.services.descriptions import descriptions
 
     document = add_document(owner, "The ships lay in the harbour.\nA nightingale sang all evening.\nBread was dear.")
     descriptions.add_to_list(owner, Wording(label="Nightingale"))
@@ -180,3 +185,14 @@ def test_a_listed_description_is_suggested_by_its_wording(owner):
 def test_a_reader_cannot_annotate(owner, member):
     with pytest.raises(Forbidden):
         annotating.annotate(member(Role.READER), add_document(owner, "One line."), kind="inline", span=(0, 3))
+
+
+@pytest.mark.parametrize(("method", "n"), [("paper-1", 1), ("paper", 2), ("paper-3", 3)])
+def test_the_n_of_algorithm_8_is_chosen_on_the_page(demo, client, method, n):
+    client.force_login(demo.user)
+    Job.objects.all().delete()
+    assert f'value="{method}"' in client.get(f"/c/{demo.corpus.slug}/quality/").text
+    client.post(f"/c/{demo.corpus.slug}/quality/method/", {"kind": "dictionary", "method": method})
+    work()
+    assert model_cache.latest(demo.layer, suggester("dictionary"), method).model.n == n
+    assert set(demo.layer.runs.values_list("method", flat=True)) == {method}

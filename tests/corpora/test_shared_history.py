@@ -10,19 +10,11 @@ from corpora.errors import Conflict, Forbidden, Refused
 from corpora.formats.edition import EntryData, File
 from corpora.models import Entry, Job, Role, Suggestion
 from corpora.models.vocabularies import Label
-from corpora.services import (
-    annotating,
-    concepts,
-    definitions,
-    descriptions,
-    dictionaries,
-    history,
-    keywords,
-    lookup,
-    plans,
-    subjects,
-    vocabularies,
-)
+from corpora.services.annotations import annotating
+from corpora.services.descriptions import descriptions
+from corpora.services.dictionaries import dictionaries, lookup
+from corpora.services.history import history, plans
+from corpora.services.vocabularies import concepts, definitions, keywords, subjects, vocabularies
 from models_engine.progress import no_progress
 from tests.conftest import add_document, work
 from tests.corpora.test_archive import edited, packed, restored

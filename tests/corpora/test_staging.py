@@ -9,13 +9,18 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.db import connection
 
-from corpora import bulk
+from corpora import bulk, staging
 from corpora.access import open_corpus
+from corpora.archive import archiving
 from corpora.errors import Conflict
 from corpora.formats.edition import File
-from corpora.jobs.runner import Cancelled
 from corpora.models import Annotation, Corpus, Document, Page, Source, User
-from corpora.services import archiving, bin, corpora, corrections, descriptions, exports, importing, staging, switching
+from corpora.services import bin, corpora
+from corpora.services.descriptions import descriptions
+from corpora.services.documents import corrections, importing, switching
+from corpora.services.publishing import exports
+from corpora.tasks.queue import jobs_of
+from corpora.tasks.runner import Cancelled
 from models_engine.progress import no_progress
 from tests.conftest import add_document
 from tests.corpora.test_archive import counts, packed, restored
@@ -179,7 +184,7 @@ def test_an_archive_is_restored_in_turns_and_appears_at_once_or_not_at_all(owner
     copy = open_corpus(stranger.user, empty.corpus.slug)
     after = seen(owner)
     assert len({count for count, _ in states}) > 3 and all(state in (before, after) for _, state in states)
-    assert counts(copy) == counts(owner) and copy.jobs().filter(pk=job.pk).exists()
+    assert counts(copy) == counts(owner) and jobs_of(copy).filter(pk=job.pk).exists()
     assert copy.documents().first().base.identifier == "two"
 
 

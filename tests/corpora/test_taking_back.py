@@ -4,8 +4,11 @@ import pytest
 
 from corpora.errors import Conflict
 from corpora.models import Layer, Rejection, Suggestion
-from corpora.services import annotating, history, publishing, reviewed
-from corpora.services.descriptions import Wording
+from corpora.services.annotations import annotating, reviewed
+from corpora.services.descriptions.descriptions import Wording
+from corpora.services.history import history
+from corpora.services.suggestions import runs
+from corpora.services.suggestions.runs import Found, Offer
 from tests.conftest import add_document
 from tests.corpora.test_reviewing import decide, places, queued
 
@@ -14,9 +17,9 @@ COMMENT = [(4, 7, "")]
 
 def run(access, document, *spans, score=0.9):
     """A run of the suggester, which finds these comments."""
-    rows = [{"kind": "inline", "start": start, "end": end, "score": score} for start, end in spans]
+    offers = [Offer(span, score) for span in spans]
     revision = Layer.objects.get(pk=access.layer.pk).revision
-    publishing.publish(access.layer, "inline", revision, [(document, ("default", True, rows))])
+    runs.publish(access.layer, "inline", revision, [(document, Found(offers, calibrated=True))])
     return queued(access, document)
 
 

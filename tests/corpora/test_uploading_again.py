@@ -6,7 +6,8 @@ import pytest
 
 from corpora.formats.edition import EntryData, File, FormatError
 from corpora.models.vocabularies import Concept, Label, Relation
-from corpora.services import concepts, definitions, dictionaries, vocabularies
+from corpora.services.dictionaries import dictionaries
+from corpora.services.vocabularies import concepts, definitions, vocabularies
 from tests.corpora.test_shared_history import WORDS, book, bring_entries, concept, entry
 from tests.corpora.test_vocabularies import bring, tops
 

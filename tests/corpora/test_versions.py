@@ -8,10 +8,15 @@ from django.core.management import call_command
 
 from corpora.errors import Conflict
 from corpora.formats.edition import File
-from corpora.jobs import runner
 from corpora.models import Annotation, Role
-from corpora.services import annotating, corrections, exports, history, importing, layers
-from corpora.services.descriptions import Wording
+from corpora.services.annotations import annotating
+from corpora.services.descriptions.descriptions import Wording
+from corpora.services.documents import corrections, importing
+from corpora.services.history import history
+from corpora.services.layers import layers
+from corpora.services.publishing import exports
+from corpora.tasks import runner
+from corpora.tasks.queue import jobs_of
 from tests.conftest import add_document
 from tests.corpora.formats.tei.samples import NAMESPACE, header, tei
 from tests.corpora.formats.uploads import zipped
@@ -251,7 +256,7 @@ def test_an_export_says_what_it_leaves_out_on_the_page_in_its_job_and_on_the_com
 
     client.force_login(owner.user)
     waiting = client.post("/c/odes/export/", {"format": "tei"})
-    done(owner.jobs().filter(task="export").first())
+    done(jobs_of(owner).filter(task="export").first())
     assert sentence in client.get(waiting.url).text
 
     told = io.StringIO()

@@ -7,23 +7,14 @@ from django.core.management import call_command
 from corpora.errors import Conflict, Forbidden, NotFound, Refused
 from corpora.formats.edition import File
 from corpora.models import Role, Suggestion
-from corpora.services import (
-    concepts,
-    descriptions,
-    evaluation,
-    fitting,
-    history,
-    keywords,
-    margin,
-    reviewing,
-    search,
-    senses,
-    subjects,
-    suggesting,
-    uploads,
-    vocabularies,
-)
-from corpora.suggesters.registry import suggester
+from corpora.services import search, uploads
+from corpora.services.annotations import margin, reviewing
+from corpora.services.descriptions import descriptions
+from corpora.services.history import history
+from corpora.services.suggestions import worklist
+from corpora.services.vocabularies import concepts, keywords, senses, subjects, vocabularies
+from corpora.suggesters import evaluating, model_cache, querying
+from corpora.suggesters.base import Context, suggester
 from tests.conftest import add_document, work
 from tests.corpora.formats.test_vocabulary_files import SHIPS
 from tests.corpora.test_archive import packed, restored
@@ -45,7 +36,7 @@ def bring(access, text=TERMS, name="terms.csv", **options):
 
 def offered(access, name):
     work()
-    rows = Suggestion.objects.queued(access.layer).filter(run__suggester=name).order_by("start", "-score")
+    rows = worklist.waiting(access, name).order_by("start", "-score")
     return margin.suggestion_items(access, list(rows))
 
 
@@ -185,7 +176,7 @@ def test_a_class_from_a_concept_gets_windows_in_place_of_subjects(owner):
     assert "ship" not in [item["label"] for item in offered(owner, "subject")]
     reviewing.decide(owner, verdict="accept", tokens=[window["token"]], span=(13, 27))
     assert offered(owner, "window") == []
-    model = fitting.current(owner.layer, suggester("window")).model
+    model = model_cache.current(Context(owner), suggester("window")).model
     assert [(*each.keyword, *each.window) for each in model.judged] == [(19, 27, 13, 27)]
 
 
@@ -216,9 +207,9 @@ def test_imported_windows_answer_questions_and_can_become_a_class(owner):
     mark = {"kind": "scd", "start": 0, "end": 6, "label": "Craft", "keyword": [2, 6]}
     add_document(owner, "A ship.\nOne more ship.", annotations=[mark])
     question = {"text": "Lo, a boat!", "keyword": [6, 10]}
-    assert suggesting.query(owner, "window", [question], method="punctuation") == [{"start": 4, "end": 10}]
+    assert querying.query(owner, "window", [question], method="punctuation") == [{"start": 4, "end": 10}]
     with pytest.raises(Refused, match="Question 2 needs"):
-        suggesting.query(owner, "window", [question, {"text": "a", "keyword": [0, 9]}])
+        querying.query(owner, "window", [question, {"text": "a", "keyword": [0, 9]}])
     assert offered(owner, "window") == []
     keywords.request_gathering(owner)
     assert [item["keyword"] for item in offered(owner, "window")] == [[17, 21]]
@@ -229,7 +220,7 @@ def test_both_methods_for_subjects_are_cross_validated(owner):
     for number in range(10):
         cue, uri = [("a mast", "urn:ship"), ("a trireme", "urn:trireme")][number % 2]
         add_document(owner, f"{cue} {number}", annotations=[{"kind": "scd", "label": "x", "uri": uri}])
-    default, published = evaluation.evaluate(owner, "subject")["qualities"]
+    default, published = evaluating.evaluate(owner, "subject")["qualities"]
     assert (default["recall"], published["recall"]) == (1.0, 0.5)
 
 

@@ -35,7 +35,7 @@ class Trial(Site):
         found = []
         for process in self.processes():
             with suppress(psutil.Error):
-                found += [process] if process.cmdline()[-2:] == ["annotator.worker", name] else []
+                found += [process] if process.cmdline()[-2:] == ["annotator.runtime.worker", name] else []
         return found
 
     def crash(self):
@@ -76,7 +76,7 @@ def sql(site, statement, file="glossator.sqlite3"):
         return database.execute(statement).fetchall()
 
 
-def rings_delivered(site):
+def messages_delivered(site):
     """Whether the embedded broker has carried a message, and has none left for the quick lane."""
     waiting = "SELECT 1 FROM kombu_message JOIN kombu_queue ON kombu_queue.id = queue_id WHERE name LIKE '%.quick'"
     sent = "SELECT seq FROM sqlite_sequence WHERE name = 'kombu_message'"

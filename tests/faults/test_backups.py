@@ -11,7 +11,7 @@ from tests.live import Site
 
 
 def in_shell(site, script):
-    return site.run("shell", "-v0", "-c", f"from annotator.backups import automatic\n{script}").stdout.split()
+    return site.run("shell", "-v0", "-c", f"from annotator.runtime.backups import automatic\n{script}").stdout.split()
 
 
 def lose_a_source(site):
@@ -78,7 +78,7 @@ def test_there_is_one_backup_a_day_for_a_week_whatever_the_broker_does(laptop):
     (laptop.folder / "data/broker.sqlite3").write_bytes(b"ruined" * 1000)
     script = """
 from django.db import connection
-from annotator import housekeeping
+from annotator.runtime import housekeeping
 housekeeping.keep_house()
 automatic.when_due()
 automatic.when_due()

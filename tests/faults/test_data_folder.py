@@ -9,9 +9,9 @@ from contextlib import closing
 
 import pytest
 
-from annotator import environment
+from annotator.runtime import environment
 from tests.client import Client, until
-from tests.faults.conftest import EMBEDDED, rings_delivered, sql
+from tests.faults.conftest import EMBEDDED, messages_delivered, sql
 from tests.live import MANAGE, Site
 
 posix_only = pytest.mark.skipif(sys.platform == "win32", reason="Windows has no such shell, limits, names or signals")
@@ -126,7 +126,7 @@ def test_a_day_in_an_oddly_named_folder_from_a_damaged_broker_to_closing_the_ter
     with site.serving():
         client = Client(site, token, "a")
         assert client.finished(client.upload({"id": "today", "text": "The day’s work."}))["state"] == "done"
-        until(lambda: rings_delivered(site))
+        until(lambda: messages_delivered(site))
         site.process.send_signal(signal.SIGHUP)
         assert site.process.wait(20) == 0
     assert all("was damaged" in line or "Backing up" in line for line in capfd.readouterr().err.splitlines())

@@ -13,7 +13,7 @@ import pytest
 import requests
 
 from tests.client import Client, free_port, until
-from tests.faults.conftest import WORDS, Trial, acknowledged_are_there, mark, rings_delivered, sql
+from tests.faults.conftest import WORDS, Trial, acknowledged_are_there, mark, messages_delivered, sql
 from tests.live import Site
 
 MANY = [
@@ -159,7 +159,7 @@ def test_a_broker_damaged_under_the_workers_is_made_again_and_they_go_on(site, d
     if site.environment.get("CELERY_BROKER_URL"):
         pytest.skip("the broker is Redis")
     client, file = site.client("Before."), site.folder / "data/broker.sqlite3"
-    until(lambda: rings_delivered(site))
+    until(lambda: messages_delivered(site))
     before = site.processes()
     if damage == "overwritten":
         file.write_bytes(b"ruined" * 1000)
@@ -167,8 +167,10 @@ def test_a_broker_damaged_under_the_workers_is_made_again_and_they_go_on(site, d
         file.unlink()
     else:
         sql(site, "DROP TABLE kombu_message", file.name)
-    # A ring may be lost together with the damaged file.
-    until(lambda: client.finished(client.upload({"text": "After."}))["state"] == "done" and rings_delivered(site), 20)
+    # A message may be lost together with the damaged file.
+    until(
+        lambda: client.finished(client.upload({"text": "After."}))["state"] == "done" and messages_delivered(site), 20
+    )
     assert site.processes() == before
     client("DELETE", "")
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from models_engine.data import Labelled, Text
 from models_engine.passages import split_passages
-from models_engine.tokens import words
+from models_engine.text.tokens import words
 
 SEA, WAR, LOVE = 10, 20, 30
 WORDINGS = {SEA: "Seafaring", WAR: "Warfare", LOVE: "Courtship"}
@@ -28,26 +28,26 @@ def text_of(key, *lines, language="en", **decisions):
     return Text(key, text, language, passages, labelled=labelled, **decisions)
 
 
-def line_on(theme, chance, noise=0.0):
-    source = chance.choice(list(THEMES)) if chance.random() < noise else theme
-    chosen = chance.sample(THEMES[source], 2) + chance.sample(FILLER, 5)
-    chance.shuffle(chosen)
+def line_on(theme, rng, noise=0.0):
+    source = rng.choice(list(THEMES)) if rng.random() < noise else theme
+    chosen = rng.sample(THEMES[source], 2) + rng.sample(FILLER, 5)
+    rng.shuffle(chosen)
     return " ".join(chosen)
 
 
 def themed_texts(count, seed=0, noise=0.0, lines=12, complete=True):
     """Each text stays on a theme for six lines. With the chance `noise`, a line has the words of any theme."""
-    chance = random.Random(seed)
+    rng = random.Random(seed)
     texts = []
     for key in range(count):
-        themes = [theme for _ in range(lines // 6) for theme in [chance.choice(list(THEMES))] * 6]
-        texts.append(text_of(key, *[(line_on(theme, chance, noise), theme) for theme in themes], complete=complete))
+        themes = [theme for _ in range(lines // 6) for theme in [rng.choice(list(THEMES))] * 6]
+        texts.append(text_of(key, *[(line_on(theme, rng, noise), theme) for theme in themes], complete=complete))
     return texts
 
 
 def reference(theme, lines=40, seed=0, noise=0.0):
-    chance = random.Random(seed + theme)
-    return "\n".join(line_on(theme, chance, noise) for _ in range(lines))
+    rng = random.Random(seed + theme)
+    return "\n".join(line_on(theme, rng, noise) for _ in range(lines))
 
 
 def stored_and_loaded(model):

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from models_engine.agreement import Coder, by_word, cohen_kappa, for_label, krippendorff_alpha, observed
+from models_engine.learning.agreement import Coder, by_word, cohen_kappa, for_label, krippendorff_alpha, observed
 
 
 def coded(*coders):

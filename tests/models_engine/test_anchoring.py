@@ -3,8 +3,8 @@ import unicodedata
 
 import pytest
 
-from models_engine.anchoring import differences, find_quote, follow
-from models_engine.tokens import word_spans
+from models_engine.text.anchoring import differences, find_quote, follow
+from models_engine.text.tokens import word_spans
 
 REFRAIN = "currite ducentes subtegmina currite fusi\n"
 
@@ -77,12 +77,12 @@ def test_a_moved_passage_is_followed():
 
 @pytest.mark.parametrize("seed", range(20))
 def test_untouched_words_keep_their_place_among_random_edits(seed):
-    chance = random.Random(seed)
+    rng = random.Random(seed)
     # Neighbours differ, as deleting one of two equal words leaves the other in doubt.
-    words = [f"{'abc'[index % 3]}{chance.randrange(100)}" for index in range(600)]
+    words = [f"{'abc'[index % 3]}{rng.randrange(100)}" for index in range(600)]
     edited = list(words)
     for index in range(10, 600, 20):
-        edited[index] = chance.choice(["", "novum", f"{words[index]} additum verbum"])
+        edited[index] = rng.choice(["", "novum", f"{words[index]} additum verbum"])
     old, new = " ".join(words), " ".join(edited)
     untouched = [index for index in range(600) if index % 20 != 10]
     starts = [len(" ".join([*edited[:index], ""])) for index in untouched]

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from models_engine.calibration import Calibration, can_calibrate, expected_calibration_error
+from models_engine.learning.calibration import Calibration, can_calibrate, expected_calibration_error
 
 
 def test_calibration_error_is_the_weighted_gap_between_promise_and_outcome():
@@ -10,9 +10,9 @@ def test_calibration_error_is_the_weighted_gap_between_promise_and_outcome():
 
 
 def test_scores_become_true_chances_and_keep_their_order():
-    chance = np.random.default_rng(0)
-    scores = np.sort(chance.exponential(size=20_000))
-    right = chance.random(len(scores)) < 0.8 * (1 - np.exp(-2 * scores))
+    rng = np.random.default_rng(0)
+    scores = np.sort(rng.exponential(size=20_000))
+    right = rng.random(len(scores)) < 0.8 * (1 - np.exp(-2 * scores))
     calibration = Calibration.from_arrays(Calibration.fit(scores[::2], right[::2]).to_arrays())
     chances = calibration.chances(scores[1::2])
     assert expected_calibration_error(chances, right[1::2]) < 0.03
@@ -20,8 +20,8 @@ def test_scores_become_true_chances_and_keep_their_order():
 
 
 def test_the_feature_that_tells_is_found_among_others():
-    chance = np.random.default_rng(1)
-    features = np.column_stack([chance.normal(size=(300, 2)), np.ones(300)])
+    rng = np.random.default_rng(1)
+    features = np.column_stack([rng.normal(size=(300, 2)), np.ones(300)])
     low, high = Calibration.fit(features, features[:, 1] > 0).chances([[2, -1, 1], [-2, 1, 1]])
     assert low < 0.1 < 0.9 < high
 

@@ -7,16 +7,16 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from models_engine.calibration import expected_calibration_error
 from models_engine.data import Labelled, NotReady, Place, Text
+from models_engine.learning.calibration import expected_calibration_error
 from models_engine.passages import split_passages
 from models_engine.ranking import descriptions
 from models_engine.ranking.descriptions import DescriptionRanker
-from models_engine.ranking.published import PublishedDescriptionRanker
-from models_engine.spans import merge
+from models_engine.scd.rankers import PaperRanker
+from models_engine.text.spans import merge
 from tests.models_engine.ranking_corpora import LOVE, SEA, WAR, WORDINGS, stored_and_loaded, text_of, themed_texts
 
-both_methods = pytest.mark.parametrize("method", [DescriptionRanker, PublishedDescriptionRanker])
+both_methods = pytest.mark.parametrize("method", [DescriptionRanker, PaperRanker])
 
 
 @pytest.fixture(scope="module")

@@ -4,13 +4,13 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from models_engine.calibration import expected_calibration_error
 from models_engine.data import Labelled, NotReady, Text
-from models_engine.ranking.dictionaries import DictionaryRanker
-from models_engine.ranking.published import PublishedDictionaryRanker
+from models_engine.dictionaries.paper import PaperDictionaryRanker
+from models_engine.dictionaries.ranker import DictionaryRanker
+from models_engine.learning.calibration import expected_calibration_error
 from tests.models_engine.ranking_corpora import LOVE, SEA, THEMES, WAR, reference, stored_and_loaded, text_of
 
-both_methods = pytest.mark.parametrize("method", [DictionaryRanker, PublishedDictionaryRanker])
+both_methods = pytest.mark.parametrize("method", [DictionaryRanker, PaperDictionaryRanker])
 REFERENCES = {theme: [reference(theme)] for theme in THEMES}
 
 
@@ -106,7 +106,7 @@ def test_scores_are_chances_even_when_one_dictionary_has_far_more_text():
 
 
 def test_the_published_score_is_the_cosine_of_bigram_counts():
-    ranker = PublishedDictionaryRanker.fit({1: ["a b a b"], 2: ["b b"]}, {}, [])
+    ranker = PaperDictionaryRanker.fit({1: ["a b a b"], 2: ["b b"]}, {}, [])
     assert ranker.rank(["a b"]) == [[(1, pytest.approx(2 / 5**0.5))]]
 
 
@@ -129,3 +129,9 @@ def test_any_material_gives_well_formed_suggestions(references, headwords, text,
         assert 0 < each.score <= 1
         assert 0 <= each.coverage <= 1
         assert all(word in text for word in each.words)
+
+
+def test_the_published_method_compares_runs_of_a_chosen_length():
+    references = {1: ["a b c d"], 2: ["c b a c b a"]}
+    firsts = [PaperDictionaryRanker.fit(references, {}, [], n=n).rank(["a b c"])[0][0].label for n in (1, 2, 3)]
+    assert firsts == [2, 1, 1]

@@ -7,7 +7,7 @@ from models_engine.data import Labelled, NotReady, Text
 from models_engine.enrichment.default import Enricher
 from models_engine.enrichment.evaluation import evaluate_enrichment
 from models_engine.enrichment.notes import Notes
-from models_engine.enrichment.published import PublishedEnricher, enrich
+from models_engine.enrichment.paper import PaperEnricher, enrich
 from tests.context_texts import BEES, FIELD, LETTER, LIFE, SEA, text
 
 
@@ -58,7 +58,7 @@ def test_one_note_is_offered_where_it_is_named_and_not_after_a_rejection():
     assert others == [[], [], []]
 
 
-@pytest.mark.parametrize("method", [Enricher, PublishedEnricher])
+@pytest.mark.parametrize("method", [Enricher, PaperEnricher])
 def test_labels_follow_the_subject_even_after_storage(method):
     texts = [noted(key, text((SEA, FIELD)[key % 2], key), key % 2, 10 + key) for key in range(16)]
     wordings = {0: ("Seafaring",), 1: ("Farming",)} | {10 + key: (f"n{key}",) for key in range(16)}
@@ -70,10 +70,8 @@ def test_labels_follow_the_subject_even_after_storage(method):
 
 @pytest.mark.parametrize("complete", [True, False])
 def test_chances_are_measured_only_where_absence_means_something(complete):
-    chance = random.Random(0)
-    texts = [
-        noted(n, text((SEA, FIELD)[n % 2], n), n % 2, chance.randrange(2, 9), complete=complete) for n in range(40)
-    ]
+    rng = random.Random(0)
+    texts = [noted(n, text((SEA, FIELD)[n % 2], n), n % 2, rng.randrange(2, 9), complete=complete) for n in range(40)]
     assert Enricher.fit(texts, {label: (f"n{label}",) for label in range(9)}).calibrated == complete
 
 

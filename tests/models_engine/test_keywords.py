@@ -1,4 +1,4 @@
-from models_engine.ranking.keywords import characteristic_words
+from models_engine.ranking.characteristic_words import characteristic_words
 from tests.models_engine.ranking_corpora import SEA, THEMES, reference
 
 

@@ -1,7 +1,8 @@
 import pytest
 
 from models_engine.data import NotReady
-from models_engine.ranking.evaluation import DEFAULT, evaluate_descriptions, evaluate_dictionaries
+from models_engine.dictionaries.evaluation import evaluate_dictionaries
+from models_engine.ranking.evaluation import DEFAULT, evaluate_descriptions
 from tests.models_engine.ranking_corpora import SEA, THEMES, WORDINGS, reference, text_of, themed_texts
 
 

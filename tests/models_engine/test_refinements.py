@@ -6,12 +6,13 @@ from itertools import pairwise
 import numpy as np
 import pytest
 
-from models_engine.borrowing.published import prune, weigh
-from models_engine.boundaries import optimise_windows
-from models_engine.case_study import Preparation
-from models_engine.data import Text
-from models_engine.influence import even_influence
-from models_engine.scd_matrix import SCDMatrix
+from models_engine.borrowing.paper import prune, weigh
+from models_engine.data import Labelled, Text
+from models_engine.ranking.refinements import ClusterRanker, WindowRanker
+from models_engine.scd.boundaries import optimise_windows
+from models_engine.scd.influence import even_influence
+from models_engine.scd.matrix import SCDMatrix
+from models_engine.scd.rankers import EqualWindowsRanker, PaperRanker
 from tests.context_texts import FIELD, SEA, text
 
 
@@ -24,9 +25,9 @@ def test_a_boundary_moves_to_where_the_subject_changes():
 
 @pytest.mark.parametrize("seed", range(10))
 def test_optimised_windows_tile_the_text_and_never_fit_worse(seed):
-    chance = random.Random(seed)
-    matrix = SCDMatrix.build((row, chance.choices("abcdefgh", k=4)) for row in range(6))
-    words, edges = chance.choices("abcdefghxyz", k=40), [0, *sorted(chance.sample(range(1, 40), 5)), 40]
+    rng = random.Random(seed)
+    matrix = SCDMatrix.build((row, rng.choices("abcdefgh", k=4)) for row in range(6))
+    words, edges = rng.choices("abcdefghxyz", k=40), [0, *sorted(rng.sample(range(1, 40), 5)), 40]
     found = optimise_windows(matrix, words, edges)
     before, after = (
         matrix.most_similar([words[start:end] for start, end in pairwise(own)]).similarities[:, 0]
@@ -39,7 +40,7 @@ def test_optimised_windows_tile_the_text_and_never_fit_worse(seed):
 
 def test_weighting_favours_the_target_s_words_and_empties_no_row():
     matrix = SCDMatrix.build(enumerate([["a", "b"], ["c"]]), even_influence)
-    source, target = [Text(0, "a b c")], [Text(1, "a a a")]
+    source, target = ["a", "b", "c"], ["a", "a", "a"]
     assert weigh(matrix, source, target, 1).probabilities.toarray() == pytest.approx(
         np.array([[0.8, 0.2, 0], [0, 0, 1]])
     )
@@ -52,6 +53,22 @@ def test_pruning_keeps_documents_on_the_target_s_subject():
     assert sum(text.key % 2 for text in kept) < len(kept) / 2
 
 
-def test_preparation_keeps_every_offset():
-    preparation = Preparation.fit([Text(0, "The ships were sailing. Straße", "en")])
-    assert preparation.strings(["The ships were sailing. Straße", ""]) == ["    ship       sail   . strass", ""]
+@pytest.mark.parametrize("method", [PaperRanker, EqualWindowsRanker, WindowRanker, ClusterRanker])
+def test_a_stored_model_and_its_questions_are_stemmed_alike(method):
+    # These stems are long, and some of them shrink again when they are stemmed a second time.
+    subjects = {1: "conventionalities agreed universities", 2: "conventicles thunderstorms cathedrals"}
+    texts = [
+        Text(key, words, "en", [(0, len(words))], labelled=[Labelled(0, len(words), label)])
+        for key, (label, words) in enumerate([*subjects.items()] * 2)
+    ]
+    model = method.from_arrays(method.fit(texts, subjects).to_arrays())
+    for label, words in subjects.items():
+        ((proposal,),) = model.propose([Text(9, words, "en", [(0, len(words))])])
+        assert (proposal.label, proposal.score) == (label, pytest.approx(1, abs=1e-4))
+
+
+def test_equal_windows_take_no_notice_of_the_passages_bounds():
+    labelled = [Labelled(0, 8, 1), Labelled(9, 18, 2)]
+    model = EqualWindowsRanker.fit([Text(0, "sea ship war spear", labelled=labelled)], {1: "", 2: ""})
+    (proposals,) = model.propose([Text(1, "sea ship war\nspear", passages=[(0, 12), (13, 18)])])
+    assert [(one.start, one.end, one.label) for one in proposals] == [(0, 8, 1), (9, 18, 2)]

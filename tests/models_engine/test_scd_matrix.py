@@ -3,8 +3,8 @@ import random
 import numpy as np
 import pytest
 
-from models_engine.influence import binomial_influence, even_influence
-from models_engine.scd_matrix import SCDMatrix
+from models_engine.scd.influence import binomial_influence, even_influence
+from models_engine.scd.matrix import SCDMatrix
 
 
 def test_influence_of_seven_words_is_that_of_example_3_1_1():
@@ -35,7 +35,7 @@ def test_every_row_with_words_is_normalised():
 
 def test_each_window_of_a_document_gets_its_best_descriptions_in_order():
     matrix = SCDMatrix.build([(0, ["sea", "ship"]), (1, ["war", "spear"]), (2, ["ship", "war", "oar"])])
-    rows, similarities = matrix.select(["sea", "ship", "war", "spear", "new", "words"], windows=3, k=4)
+    _, (rows, similarities) = matrix.select(["sea", "ship", "war", "spear", "new", "words"], windows=3, k=4)
     assert rows.tolist() == [[0, 2, -1, -1], [1, 2, -1, -1], [-1] * 4]
     assert similarities[:, 0] == pytest.approx([1, 1, 0])
 
@@ -47,9 +47,9 @@ def test_unknown_words_lower_the_similarity():
 
 @pytest.mark.parametrize("size", [1, 4, 9, 41])
 def test_sliding_agrees_with_scoring_each_window_alone(size):
-    chance = random.Random(size)
-    matrix = SCDMatrix.build([(row, [str(chance.randrange(60)) for _ in range(12)]) for row in range(25)])
-    words = [str(chance.randrange(90)) for _ in range(4500)]
+    rng = random.Random(size)
+    matrix = SCDMatrix.build([(row, [str(rng.randrange(60)) for _ in range(12)]) for row in range(25)])
+    words = [str(rng.randrange(90)) for _ in range(4500)]
     alone = matrix.most_similar([words[start : start + size] for start in range(len(words) - size + 1)])
     slid = matrix.slide(words, size)
     inner = slice(size // 2, size // 2 + len(alone.rows))

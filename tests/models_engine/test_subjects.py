@@ -5,12 +5,12 @@ import pytest
 
 from models_engine.data import Labelled, Text
 from models_engine.passages import split_passages
-from models_engine.pipelines import has_pipeline
 from models_engine.subjects.analysis import Unit
 from models_engine.subjects.matching import Label
 from models_engine.subjects.model import SubjectModel
 from models_engine.subjects.thesaurus import Thesaurus
 from models_engine.subjects.weights import Weights
+from models_engine.text.pipelines import has_pipeline
 
 SHIP, TRIREME, OAR, STONE, STONE_AGE, SHORE, MONEY, MOUSE = range(1, 9)
 LABELS = [
@@ -111,9 +111,9 @@ def test_a_long_text_still_ranks_by_how_often_a_term_occurs():
 
 
 def decided(count):
-    chance, filler = random.Random(0), ["we", "saw", "then", "there", "old", "near", "some", "day"]
+    rng, filler = random.Random(0), ["we", "saw", "then", "there", "old", "near", "some", "day"]
     cues = [("sails and a mast", SHIP), ("cheese and whiskers", MOUSE), ("bank of the river", SHORE)]
-    lines = [(f"{' '.join(chance.sample(filler, 4))} {cues[n % 3][0]}", cues[n % 3][1]) for n in range(count)]
+    lines = [(f"{' '.join(rng.sample(filler, 4))} {cues[n % 3][0]}", cues[n % 3][1]) for n in range(count)]
     return [replace(text(w, labelled=[Labelled(0, len(w), label)]), key=n) for n, (w, label) in enumerate(lines)]
 
 

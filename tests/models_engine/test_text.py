@@ -5,8 +5,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from models_engine.passages import LONGEST, split_passages
-from models_engine.spans import merge, subtract
-from models_engine.tokens import fold, word_spans, words
+from models_engine.text.spans import merge, subtract
+from models_engine.text.tokens import fold, word_spans, words
 
 seeded = settings(max_examples=150, derandomize=True, deadline=None)
 spans = st.lists(st.tuples(st.integers(0, 30), st.integers(0, 30)).map(lambda pair: tuple(sorted(pair))), max_size=6)

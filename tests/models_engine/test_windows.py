@@ -4,10 +4,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from models_engine.data import Labelled, NotReady, Text
+from models_engine.data import Labelled, NotReady, Quality, Text
 from models_engine.passages import split_passages
-from models_engine.pipelines import has_pipeline
-from models_engine.tokens import word_spans
+from models_engine.text.pipelines import has_pipeline
+from models_engine.text.tokens import word_spans
 from models_engine.windows import methods, rules, senses
 from models_engine.windows.contexts import Context, Parsed, add_parses
 from models_engine.windows.keywords import KeywordClass, KeywordFinder
@@ -73,9 +73,9 @@ def test_the_four_rules_make_one_window_of_the_verdicts(verdicts, to_nouns, expe
 
 def phrases(count, seed):
     """The window runs from "the" to the comma, however far that is."""
-    chance, pool = random.Random(seed), ["red", "old", "tall", "swift", "dark", "long", "broad", "low"]
+    rng, pool = random.Random(seed), ["red", "old", "tall", "swift", "dark", "long", "broad", "low"]
     for _ in range(count):
-        before, left, right, after = (" ".join(chance.sample(pool, chance.randint(1, 5))) for _ in range(4))
+        before, left, right, after = (" ".join(rng.sample(pool, rng.randint(1, 5))) for _ in range(4))
         text = f"{before} the {left} ship {right}, {after}"
         keyword = text.index("ship")
         yield Judged(text, "", (keyword, keyword + 4), (text.index("the"), text.index(",")), 1)
@@ -88,7 +88,7 @@ def trained(count, method="default", **options):
 
 def f1(model):
     unseen = WindowModel([], list(phrases(30, 1)), "", "fixed").examples
-    return methods.quality("", methods.word_counts(unseen, model.drawer([context for context, _ in unseen]))).f1
+    return Quality.of("", *methods.word_counts(unseen, model.drawer([context for context, _ in unseen]))).f1
 
 
 @pytest.mark.parametrize("method", ["forest-plain", "boosted-plain", "gaussian-plain", "edges"])

@@ -6,7 +6,7 @@ from django.urls import reverse
 
 from annotator import signin
 from annotator.management.base import GlossatorCommand
-from corpora.services import accounts
+from corpora.services.accounts import accounts
 
 
 class Command(GlossatorCommand):

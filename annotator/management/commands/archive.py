@@ -5,7 +5,7 @@ from django.core.management import CommandParser
 
 from annotator.management.base import CorpusCommand, progress_bar
 from corpora import files
-from corpora.services import archiving
+from corpora.archive import archiving
 
 
 class Command(CorpusCommand):

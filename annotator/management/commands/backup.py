@@ -5,9 +5,9 @@ from django.conf import settings
 from django.core.management import CommandParser
 from django.utils import timezone
 
-from annotator import database
-from annotator.backups import packing
 from annotator.management.base import GlossatorCommand
+from annotator.runtime import database
+from annotator.runtime.backups import packing
 from corpora.errors import Refused
 
 

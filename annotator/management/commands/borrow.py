@@ -4,6 +4,7 @@ from django.core.management import CommandParser
 
 from annotator.management.base import CorpusCommand, progress_bar
 from corpora.services.context import borrowing
+from corpora.services.suggestions.catalogue import BORROWED, SUGGESTERS
 
 
 class Command(CorpusCommand):
@@ -12,10 +13,10 @@ class Command(CorpusCommand):
     def add_arguments(self, parser: CommandParser) -> None:
         super().add_arguments(parser)
         parser.add_argument("source", help="the short name of the corpus to borrow from")
-        parser.add_argument("--method", choices=borrowing.METHODS, default="default")
+        parser.add_argument("--method", choices=SUGGESTERS[BORROWED].methods, default="default")
 
     def handle(self, *args: Any, **options: Any) -> None:
-        from corpora.services.context.lending import borrow_job
+        from corpora.suggesters.running import borrow_job
 
         access = self.open(options)
         source = borrowing.source_named(access, options["source"])

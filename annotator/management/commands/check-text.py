@@ -14,13 +14,14 @@ class Command(CorpusCommand):
     def add_arguments(self, parser: CommandParser) -> None:
         super().add_arguments(parser)
         parser.add_argument("files", nargs="+", type=Path, metavar="FILE", help="each is checked as one text")
+        parser.add_argument("--optimise", action="store_true", help="move the windows by Alg. 4, which is slower")
 
     def handle(self, *args: Any, **options: Any) -> None:
         from corpora.services.context.checking import check_files
 
         access, failures = self.open(options), []
         with progress_bar("Checking") as progress:
-            findings = check_files(access, options["files"], read_file, progress)
+            findings = check_files(access, options["files"], read_file, progress, options["optimise"])
             for path, finding in zip(options["files"], findings, strict=True):
                 if finding.report:
                     closest = finding.closest and finding.closest.identifier

@@ -3,8 +3,9 @@ from typing import Any
 from django.core.management import CommandParser
 
 from annotator.management.base import CorpusCommand, progress_bar
-from corpora.services import evaluation
-from corpora.suggesters.registry import SUGGESTERS
+from corpora.services.suggestions import evaluation
+from corpora.services.suggestions.catalogue import LEARNERS
+from corpora.suggesters import evaluating
 
 
 class Command(CorpusCommand):
@@ -12,14 +13,14 @@ class Command(CorpusCommand):
 
     def add_arguments(self, parser: CommandParser) -> None:
         super().add_arguments(parser)
-        parser.add_argument("--kind", choices=SUGGESTERS, help="default: every kind")
+        parser.add_argument("--kind", choices=LEARNERS, help="default: every kind")
         parser.add_argument("--skip-gram", action="store_true", help="add the slow Skip-gram baseline")
 
     def handle(self, *args: Any, **options: Any) -> None:
         access, write = self.open(options), self.stdout.write
-        for name in [options["kind"]] if options["kind"] else SUGGESTERS:
-            with progress_bar(SUGGESTERS[name].label) as progress:
-                report = evaluation.evaluate(access, name, thorough=options["skip_gram"], progress=progress)
+        for name in [options["kind"]] if options["kind"] else LEARNERS:
+            with progress_bar(LEARNERS[name].label) as progress:
+                report = evaluating.evaluate(access, name, thorough=options["skip_gram"], progress=progress)
             if "advice" in report:
                 write(f"{report['label']}: nothing to check. {report['advice']}")
                 continue

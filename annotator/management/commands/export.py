@@ -7,8 +7,10 @@ from typing import Any, BinaryIO
 from django.core.management import CommandParser
 
 from annotator.management.base import CorpusCommand, progress_bar
-from corpora.access import one
-from corpora.services import exports, vocabularies
+from corpora.access import get_or_not_found
+from corpora.formats import registry
+from corpora.services.publishing import exports
+from corpora.services.vocabularies import vocabularies
 
 
 class Command(CorpusCommand):
@@ -16,20 +18,22 @@ class Command(CorpusCommand):
 
     def add_arguments(self, parser: CommandParser) -> None:
         super().add_arguments(parser)
-        parser.add_argument("--format", choices=[*exports.FORMATS, *vocabularies.FORMATS], required=True)
+        parser.add_argument("--format", choices=[*exports.FORMATS, *registry.VOCABULARY_WRITERS], required=True)
         parser.add_argument("--output", type=Path, required=True, metavar="PATH", help="a file; for TEI, a folder")
         parser.add_argument("--suggestions", action="store_true", help="add the open suggestions (jsonl)")
         parser.add_argument("--document", metavar="ID", help="export only this document")
 
     def handle(self, *args: Any, **options: Any) -> None:
         access, output = self.open(options), options["output"]
-        if options["format"] in vocabularies.FORMATS:
+        if options["format"] in registry.VOCABULARY_WRITERS:
             _write_whole(output, lambda out: vocabularies.write(access, options["format"], out))
             return
-        document = one(access.documents(), identifier=options["document"]).pk if options["document"] else None
+        document = (
+            get_or_not_found(access.documents(), identifier=options["document"]).pk if options["document"] else None
+        )
         export = exports.Export(options["format"], document, options["suggestions"])
         with progress_bar("Exporting") as progress:
-            if export.format in exports.TEI_FORMATS:
+            if export.format in registry.TEI_WRITERS:
                 output.mkdir(parents=True, exist_ok=True)
                 for file in exports.tei_files(access, export, progress):
                     (output / file.name).write_bytes(file.data)

@@ -12,7 +12,7 @@ from corpora.errors import Refused
 from corpora.formats.edition import File
 from corpora.models import Corpus
 from corpora.services import corpora, uploads
-from corpora.services.importing import Arrival
+from corpora.services.documents.importing import ImportResult
 
 
 class Command(CorpusCommand):
@@ -56,7 +56,7 @@ class Command(CorpusCommand):
             raise Refused("\n".join(failures))
 
 
-def _importer(access: Access, options: dict[str, Any]) -> Callable[[File], Arrival]:
+def _importer(access: Access, options: dict[str, Any]) -> Callable[[File], ImportResult]:
     if name := options["dictionary"]:
         return uploads.importer(access, "entries", dictionary=name)
     if name := options["reference_for"]:

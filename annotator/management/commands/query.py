@@ -6,10 +6,11 @@ from django.core.management import CommandParser
 
 from annotator.management.base import CorpusCommand, progress_bar, read_file
 from corpora.errors import Refused
-from corpora.formats.decoding import json_values
+from corpora.formats.common.decoding import json_values
 from corpora.formats.edition import FormatError
-from corpora.services import suggesting
-from corpora.suggesters.registry import SUGGESTERS
+from corpora.services.suggestions.catalogue import LEARNERS
+from corpora.suggesters import querying
+from corpora.suggesters.base import Question
 
 
 class Command(CorpusCommand):
@@ -17,7 +18,7 @@ class Command(CorpusCommand):
 
     def add_arguments(self, parser: CommandParser) -> None:
         super().add_arguments(parser)
-        parser.add_argument("--kind", choices=SUGGESTERS, required=True)
+        parser.add_argument("--kind", choices=LEARNERS, required=True)
         parser.add_argument("--method", default="default", help="“paper” is the published algorithm")
         parser.add_argument(
             "file",
@@ -33,11 +34,11 @@ class Command(CorpusCommand):
         except FormatError as error:
             raise Refused(f"{options['file']}: {error}") from None
         with progress_bar("Learning") as progress:
-            answers = suggesting.query(access, options["kind"], questions, method=options["method"], progress=progress)
+            answers = querying.query(access, options["kind"], questions, method=options["method"], progress=progress)
         self.stdout.write("".join(json.dumps(answer, ensure_ascii=False) + "\n" for answer in answers), ending="")
 
 
-def _question(question: Any, line: int) -> dict[str, Any]:
+def _question(question: Any, line: int) -> Question:
     if not isinstance(question, dict) or not isinstance(question.get("text"), str):
         raise FormatError('Each line needs a "text".', line)
-    return question
+    return Question(text=question["text"], keyword=question.get("keyword", []))

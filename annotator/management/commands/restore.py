@@ -3,8 +3,8 @@ from typing import Any
 
 from django.core.management import CommandParser
 
-from annotator.backups import packing, restoring
 from annotator.management.base import GlossatorCommand
+from annotator.runtime.backups import packing, restoring
 
 
 class Command(GlossatorCommand):

@@ -8,13 +8,14 @@ import waitress
 from django.conf import settings
 from django.core.management import CommandParser
 
-from annotator import listening, signin
-from annotator.backups import automatic
+from annotator import signin
 from annotator.management.base import GlossatorCommand
-from annotator.supervisor import supervising
+from annotator.runtime import listening
+from annotator.runtime.backups import automatic
+from annotator.runtime.supervisor import supervising
 from corpora.errors import Refused
-from corpora.jobs.queue import LANES
 from corpora.services.corpora import local_owner
+from corpora.tasks.catalogue import LANES
 
 LOOPBACK = "127.0.0.1"
 MOST_CONNECTIONS = 400

@@ -3,9 +3,9 @@ from typing import Any
 from django.core.management import CommandParser
 
 from annotator.management.base import CorpusCommand, progress_bar
-from corpora.models import Suggestion
-from corpora.services import suggesting
-from corpora.suggesters.registry import SUGGESTERS, suggester
+from corpora.services.suggestions import worklist
+from corpora.services.suggestions.catalogue import LEARNERS
+from corpora.suggesters import running
 
 
 class Command(CorpusCommand):
@@ -13,14 +13,14 @@ class Command(CorpusCommand):
 
     def add_arguments(self, parser: CommandParser) -> None:
         super().add_arguments(parser)
-        parser.add_argument("--kind", choices=SUGGESTERS, help="default: every kind")
+        parser.add_argument("--kind", choices=LEARNERS, help="default: every kind")
         parser.add_argument("--method", default="default", help="“paper” is the published algorithm")
 
     def handle(self, *args: Any, **options: Any) -> None:
         access, method = self.open(options), options["method"]
-        offering = [name for name in SUGGESTERS if not options["kind"] and method in suggester(name).methods]
+        offering = [name for name in LEARNERS if not options["kind"] and method in LEARNERS[name].methods]
         for name in offering or [options["kind"] or "inline"]:
-            with progress_bar(SUGGESTERS[name].label) as progress:
-                advice = suggesting.suggest(access, name, method=method, progress=progress)
-            count = Suggestion.objects.queued(access.layer).filter(run__suggester=name).count()
-            self.stdout.write(f"{SUGGESTERS[name].label}: {count} open suggestions. {advice}".strip())
+            with progress_bar(LEARNERS[name].label) as progress:
+                advice = running.suggest(access, name, method=method, progress=progress)
+            count = worklist.waiting(access, name).count()
+            self.stdout.write(f"{LEARNERS[name].label}: {count} open suggestions. {advice}".strip())

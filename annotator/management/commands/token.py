@@ -3,7 +3,7 @@ from typing import Any
 from django.core.management import CommandParser
 
 from annotator.management.base import GlossatorCommand, user_named
-from corpora.services import tokens
+from corpora.services.accounts import api_tokens
 
 
 class Command(GlossatorCommand):
@@ -14,4 +14,4 @@ class Command(GlossatorCommand):
         parser.add_argument("--name", default="Made on the command line", help="what it is for")
 
     def handle(self, *args: Any, **options: Any) -> None:
-        self.stdout.write(tokens.create(user_named(options["user"]), options["name"][:100])[1])
+        self.stdout.write(api_tokens.create(user_named(options["user"]), options["name"][:100])[1])

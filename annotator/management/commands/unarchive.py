@@ -5,10 +5,10 @@ from django.core.management import CommandParser
 from django.core.validators import slug_unicode_re
 
 from annotator.management.base import GlossatorCommand, progress_bar, read_file, user_named
+from corpora.archive import archiving
 from corpora.archive.reading import read_manifest
 from corpora.archive.restoring import restore
 from corpora.errors import Refused
-from corpora.services import archiving
 
 
 class Command(GlossatorCommand):

@@ -5,10 +5,10 @@ from typing import Any
 
 from django.core.management import CommandParser
 
-from annotator.backups import automatic
 from annotator.management.base import GlossatorCommand
-from annotator.supervisor import supervising
-from corpora.jobs.queue import LANES
+from annotator.runtime.backups import automatic
+from annotator.runtime.supervisor import supervising
+from corpora.tasks.catalogue import LANES
 
 
 class Command(GlossatorCommand):

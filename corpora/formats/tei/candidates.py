@@ -3,10 +3,10 @@
 import re
 from collections import defaultdict
 
-from corpora.formats.edition import Candidate
-from corpora.formats.safe_xml import Element
+from corpora.formats.common.safe_xml import Element
+from corpora.formats.edition import MarkupOption
 from corpora.formats.tei.elements import OURS, names
-from models_engine.spans import Span, merge
+from models_engine.text.spans import Span, merge
 
 MOST = 25
 ITALICS = "Text in italics"
@@ -38,8 +38,8 @@ class Candidates:
     def __init__(self) -> None:
         self.spans: defaultdict[str, list[Span]] = defaultdict(list)
 
-    def ranked(self) -> list[Candidate]:
-        found = [Candidate(label, label, merge(spans)) for label, spans in self.spans.items()]
+    def ranked(self) -> list[MarkupOption]:
+        found = [MarkupOption(label, label, merge(spans)) for label, spans in self.spans.items()]
         return sorted(found, key=lambda candidate: (_rank(candidate.label), -len(candidate.spans)))[:MOST]
 
 

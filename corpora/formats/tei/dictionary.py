@@ -4,9 +4,9 @@ import re
 import unicodedata
 from collections.abc import Iterator
 
-from corpora.formats import safe_xml
+from corpora.formats.common import safe_xml
+from corpora.formats.common.safe_xml import Element
 from corpora.formats.edition import EntryData, File, FormatError
-from corpora.formats.safe_xml import Element
 from corpora.formats.tei.betacode import BETA_CODE, to_greek
 from corpora.formats.tei.elements import XML_LANG, chosen_reading, name_of, names
 

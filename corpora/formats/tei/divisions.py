@@ -6,10 +6,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from corpora.formats.edition import Section
-from corpora.formats.layout import shorten
 from corpora.formats.tei.elements import names
 from corpora.formats.tei.header import Scheme
-from models_engine.spans import Span
+from models_engine.text.shortening import shorten
+from models_engine.text.spans import Span
 
 # These hold the work itself, and add nothing to a citation.
 _WRAPPERS = names("edition text body")

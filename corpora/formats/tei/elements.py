@@ -5,8 +5,8 @@ from functools import lru_cache
 
 from lxml import etree
 
+from corpora.formats.common.safe_xml import Element
 from corpora.formats.edition import FormatError
-from corpora.formats.safe_xml import Element
 from corpora.formats.tei.betacode import BETA_CODE, to_greek
 
 TEI_NAMESPACE = "http://www.tei-c.org/ns/1.0"

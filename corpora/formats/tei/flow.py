@@ -10,7 +10,7 @@ from corpora.formats.edition import BlockKind, Mark, MarkStyle
 from corpora.formats.tei import betacode
 from corpora.formats.tei.divisions import Division
 from corpora.formats.tei.source_map import FIELDS
-from models_engine.spans import Span
+from models_engine.text.spans import Span
 
 # What may stand between two words, weakest first. A wrap of the source line is no space in Chinese or Japanese;
 # a firm space, as around a note, holds even against break="no".

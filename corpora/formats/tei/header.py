@@ -4,9 +4,9 @@ import re
 from collections import Counter
 from typing import NamedTuple
 
-from corpora.formats.layout import shorten
-from corpora.formats.safe_xml import Element
+from corpora.formats.common.safe_xml import Element
 from corpora.formats.tei.elements import XML_ID, XML_LANG, bodies, name_of, names, plain_text
+from models_engine.text.shortening import shorten
 
 _ASIDES = names("note idno affiliation email birth death")
 _SHORT_TAGS = {

@@ -3,7 +3,7 @@
 import html
 import re
 
-from corpora.formats.safe_xml import Element
+from corpora.formats.common.safe_xml import Element
 from corpora.formats.tei.elements import OURS
 
 CDATA_START, CDATA_END = "<![CDATA[", "]]>"

@@ -5,15 +5,15 @@ from collections.abc import Iterator, Sequence
 
 from lxml import etree
 
-from corpora.formats import safe_xml
+from corpora.formats.common import safe_xml
+from corpora.formats.common.safe_xml import Element
 from corpora.formats.edition import Edition
-from corpora.formats.safe_xml import Element
 from corpora.formats.tei import records
 from corpora.formats.tei.elements import OURS, bodies, documents, name_of
 from corpora.formats.tei.markup import CDATA_END, CDATA_START
 from corpora.formats.tei.source import Edit, Source
 from corpora.formats.tei.source_map import SourceMap
-from models_engine.spans import Span, merge
+from models_engine.text.spans import Span, merge
 
 
 def tags_in(document: Element, names: Sequence[str] = ("seg", "note")) -> list[Element]:

@@ -9,10 +9,10 @@ from typing import NamedTuple
 
 from lxml import etree
 
-from corpora.formats.safe_xml import Element
+from corpora.formats.common.safe_xml import Element
 from corpora.formats.tei.elements import XML_ID, bodies, length_of, name_of
 from corpora.formats.tei.source_map import SourceMap
-from models_engine.spans import Span
+from models_engine.text.spans import Span
 
 _PLAIN_ID = re.compile(r"[A-Za-z_][A-Za-z0-9_.-]*")
 _START = attrgetter("start")

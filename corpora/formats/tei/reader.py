@@ -2,9 +2,9 @@
 
 from pathlib import PurePath
 
-from corpora.formats import safe_xml
+from corpora.formats.common import safe_xml
+from corpora.formats.common.safe_xml import Element
 from corpora.formats.edition import Edition, File, FormatError, Section
-from corpora.formats.safe_xml import Element
 from corpora.formats.tei import citations, records, source_map
 from corpora.formats.tei.divisions import Division, name_divisions
 from corpora.formats.tei.elements import OURS, XML_ID, bodies, documents

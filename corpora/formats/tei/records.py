@@ -6,13 +6,13 @@ from collections import Counter
 from hashlib import blake2s
 from operator import attrgetter
 
-from corpora.formats import safe_xml
+from corpora.formats.common import safe_xml
+from corpora.formats.common.safe_xml import Element
 from corpora.formats.edition import AnnotationData, Edition, Unplaced
-from corpora.formats.safe_xml import Element
 from corpora.formats.tei.elements import OURS, XML_ID, children, name_of
 from corpora.formats.tei.markup import element, escape, start_tag, unescape
 from corpora.formats.tei.pointers import Pointers
-from models_engine.spans import Span, merge
+from models_engine.text.spans import Span, merge
 
 CONTEXT = 32
 # Of a longer passage, only this much of each end is quoted.
@@ -194,7 +194,7 @@ class _Finder:
 
     def _quote(self, quote: str, before: str, after: str, start: int) -> list[Span]:
         # Only an export that was edited by hand needs this, and numpy with it.
-        from models_engine.anchoring import find_quote
+        from models_engine.text.anchoring import find_quote
 
         found = find_quote(self.text, quote, prefix=before, suffix=after, near=start + self.shift)
         if len(found) == 1:

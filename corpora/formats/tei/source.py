@@ -4,11 +4,11 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from corpora.formats import safe_xml
+from corpora.formats.common import safe_xml
+from corpora.formats.common.safe_xml import Element
 from corpora.formats.edition import FormatError
-from corpora.formats.safe_xml import Element
 from corpora.formats.tei.elements import OURS, documents, length_of, name_of
-from models_engine.spans import Span
+from models_engine.text.spans import Span
 
 # The file has been parsed, so these need only tell well-formed things apart.
 _QUOTED = r"""(?:"[^"]*+"|'[^']*+')"""

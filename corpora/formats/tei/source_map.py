@@ -5,7 +5,7 @@ from array import array
 
 import numpy as np
 
-from models_engine.spans import Span
+from models_engine.text.spans import Span
 
 FIELDS = 5
 

@@ -1,13 +1,13 @@
 """What an editor records within the line: readings, gaps, deletions, glyphs and tokens."""
 
+from corpora.formats.common.safe_xml import Element
 from corpora.formats.edition import Mark
-from corpora.formats.safe_xml import Element
 from corpora.formats.tei import markup, variants
 from corpora.formats.tei.elements import XML_ID, children, chosen_reading, length_of, name_of, plain_text
 from corpora.formats.tei.flow import SPACE, WRAP, Flow, Host
 from corpora.formats.tei.header import Header
 from corpora.formats.tei.walker import Walker
-from models_engine.spans import Span
+from models_engine.text.spans import Span
 
 
 class TranscriptionWalker(Walker):

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from corpora.formats.safe_xml import Element
+from corpora.formats.common.safe_xml import Element
 from corpora.formats.tei.elements import children, name_of, names, plain_text
 
 PAIRED = {"corr": "sic", "sic": "corr", "reg": "orig", "orig": "reg", "expan": "abbr", "abbr": "expan"}

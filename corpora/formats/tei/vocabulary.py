@@ -3,8 +3,8 @@
 import re
 from functools import lru_cache
 
+from corpora.formats.common.safe_xml import Element
 from corpora.formats.edition import BlockKind, MarkStyle
-from corpora.formats.safe_xml import Element
 from corpora.formats.tei.elements import name_of, names
 
 DIVISIONS = names("div div0 div1 div2 div3 div4 div5 div6 div7 front back")

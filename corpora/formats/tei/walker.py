@@ -3,8 +3,8 @@
 from collections.abc import Callable
 from dataclasses import replace
 
+from corpora.formats.common.safe_xml import Element
 from corpora.formats.edition import BlockKind, Mark, MarkStyle
-from corpora.formats.safe_xml import Element
 from corpora.formats.tei import candidates, vocabulary
 from corpora.formats.tei.betacode import BETA_CODE
 from corpora.formats.tei.divisions import Division

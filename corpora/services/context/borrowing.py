@@ -4,18 +4,9 @@ from django.db.models import QuerySet
 
 from corpora.access import Access, corpora_of, open_corpus
 from corpora.errors import Refused
-from corpora.jobs.queue import enqueue
-from corpora.models import Corpus, Job, Role, Suggestion
-from corpora.services import worklist
-
-SUGGESTER = "borrowed"
-METHODS = {
-    "default": "Glossator’s own, which measures best",
-    "weighting": "Published: weigh words by their frequency here (Alg. 9)",
-    "pruning": "Published: use only documents on like topics (Alg. 10)",
-    "both": "Published: both",
-    "none": "Published: no adaptation",
-}
+from corpora.models import Corpus, Job, Role
+from corpora.services.suggestions.catalogue import BORROWED, method_of
+from corpora.tasks.queue import enqueue
 
 
 def sources(access: Access) -> QuerySet[Corpus]:
@@ -23,26 +14,15 @@ def sources(access: Access) -> QuerySet[Corpus]:
 
 
 def source_named(access: Access, slug: str) -> Corpus:
-    lender = open_corpus(access.user, slug).corpus
-    if lender == access.corpus:
+    other = open_corpus(access.user, slug).corpus
+    if other == access.corpus:
         raise Refused("Choose another corpus. This one’s own descriptions are suggested anyway.")
-    return lender
+    return other
 
 
 def request(access: Access, *, source: str, method: str = "default") -> Job:
     access.require(Role.ANNOTATOR)
-    lender = source_named(access, source)
-    if method not in METHODS:
-        raise Refused(f"“{method}” is not a method of borrowing. Choose from {', '.join(METHODS)}.")
+    other = source_named(access, source)
+    method_of(BORROWED, method)
     # Everyone in the layer sees the title, and not all of them may know of the source.
-    return enqueue(access, "borrow", title="Borrowing descriptions", source=lender.pk, method=method)
-
-
-def waiting(access: Access) -> QuerySet[Suggestion]:
-    return worklist.queue(access, worklist.Filters(suggester=SUGGESTER))
-
-
-def withdraw(access: Access) -> None:
-    """What was accepted stays."""
-    access.require(Role.ANNOTATOR)
-    access.layer.runs.filter(suggester=SUGGESTER).update(current=False)
+    return enqueue(access, "borrow", title="Borrowing descriptions", source=other.pk, method=method)

@@ -10,16 +10,15 @@ from django.db.models import QuerySet
 from django.db.models.functions import Substr
 
 from corpora import files
-from corpora.access import Access, one
+from corpora.access import Access, get_or_not_found
 from corpora.errors import Conflict, Refused
 from corpora.formats.edition import File, FormatError
-from corpora.formats.limits import MAX_FILE_BYTES
-from corpora.jobs.queue import enqueue
 from corpora.models import Job, Role
 from corpora.models.context import Candidate
-from corpora.services import importing, places
-from corpora.services.stored import fetch_upload
-from corpora.services.uploads import too_large
+from corpora.services.documents import importing
+from corpora.services.texts.quotes import quote_all
+from corpora.services.texts.stored_files import fetch_upload, read_upload
+from corpora.tasks.queue import enqueue
 from models_engine.progress import Progress
 
 MOST_AT_ONCE = 50
@@ -31,10 +30,12 @@ def listed(access: Access) -> QuerySet[Candidate]:
 
 
 def get(access: Access, candidate_id: int) -> Candidate:
-    return one(listed(access), pk=candidate_id)
+    return get_or_not_found(listed(access), pk=candidate_id)
 
 
-def receive(access: Access, uploads: Sequence[UploadedFile] = (), *, text: str = "", title: str = "") -> Job:
+def receive(
+    access: Access, uploads: Sequence[UploadedFile] = (), *, text: str = "", title: str = "", optimise: bool = False
+) -> Job:
     """Puts files, or a pasted text, aside. The job's result names the candidates."""
     access.require(Role.ANNOTATOR)
     if text.strip():
@@ -44,28 +45,27 @@ def receive(access: Access, uploads: Sequence[UploadedFile] = (), *, text: str =
         ]
     if not 0 < len(uploads) <= MOST_AT_ONCE:
         raise Refused(f"Paste a text, or choose from 1 to {MOST_AT_ONCE} files.")
-    for upload in uploads:
-        if (upload.size or 0) > MAX_FILE_BYTES:
-            raise Refused(too_large(upload.name or "upload", upload.size or 0))
     waiting = [
         Candidate(
             corpus=access.corpus,
             layer=access.layer,
             user=access.user,
             name=u.name or "upload",
-            file=files.keep("candidates", u.read()),
+            file=files.keep("candidates", read_upload(u)),
         )
         for u in uploads
     ]
     with transaction.atomic():
-        return request_check(access, Candidate.objects.bulk_create(waiting))
+        return request_check(access, Candidate.objects.bulk_create(waiting), optimise=optimise)
 
 
-def request_check(access: Access, candidates: Sequence[Candidate]) -> Job:
+def request_check(access: Access, candidates: Sequence[Candidate], *, optimise: bool = False) -> Job:
     access.require(Role.ANNOTATOR)
     _check_waiting(*candidates)
     title = f"Checking {candidates[0]}" if len(candidates) == 1 else f"Checking {len(candidates)} texts"
-    return enqueue(access, "check-texts", title=title, candidates=[candidate.pk for candidate in candidates])
+    return enqueue(
+        access, "check-texts", title=title, candidates=[candidate.pk for candidate in candidates], optimise=optimise
+    )
 
 
 def file_of(candidate: Candidate) -> File:
@@ -86,7 +86,7 @@ def positions(access: Access, candidate: Candidate) -> list[dict[str, Any]]:
         for number, like in enumerate(each["like"] for each in found)
         if like and like[0] in documents and documents[like[0]].version_id == like[1]
     ]
-    quotes = places.quotes([(document.version_id, span) for _, document, span in known])
+    quotes = quote_all([(document.version_id, span) for _, document, span in known])
     likes = {
         number: {"document": document.pk, "start": start, "end": end, "words": quote.words}
         | {"citation": quote.citation or document.title}

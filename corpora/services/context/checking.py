@@ -13,13 +13,14 @@ from corpora.formats.edition import Edition, File, FormatError
 from corpora.models import Document, Kind, Role
 from corpora.models.context import Candidate
 from corpora.services.context.candidates import file_of, listed
-from corpora.services.paging import numbered_passages
-from corpora.services.places import LONGEST_QUOTE, shorten
-from corpora.suggesters.texts import load_texts
-from models_engine.belonging.checker import Checker, Position, Verdict
+from corpora.services.suggestions.engine_texts import load_texts
+from corpora.services.texts.paging import numbered_passages
+from corpora.services.texts.quotes import LONGEST_QUOTE
+from models_engine.categories.checker import Checker, Position, Verdict
 from models_engine.data import NotReady, Text
 from models_engine.progress import Progress, part_of
-from models_engine.spans import merge
+from models_engine.text.shortening import shorten
+from models_engine.text.spans import merge
 
 MOST_POINTS = 120
 MOST_POSITIONS = 25
@@ -35,15 +36,15 @@ class Finding(NamedTuple):
     error: str = ""
 
 
-def check_job(access: Access, *, progress: Progress, candidates: list[int]) -> dict[str, Any]:
+def check_job(access: Access, *, progress: Progress, candidates: list[int], optimise: bool = False) -> dict[str, Any]:
     waiting = list(listed(access).filter(pk__in=candidates, kept_as=None))
-    for candidate, finding in zip(waiting, check_files(access, waiting, file_of, progress), strict=True):
+    for candidate, finding in zip(waiting, check_files(access, waiting, file_of, progress, optimise), strict=True):
         Candidate.objects.filter(pk=candidate.pk, kept_as=None).update(length=len(finding.text), **finding._asdict())
     return {"candidates": candidates}
 
 
 def check_files(
-    access: Access, names: Sequence[Name], fetch: Callable[[Name], File], progress: Progress
+    access: Access, names: Sequence[Name], fetch: Callable[[Name], File], progress: Progress, optimise: bool = False
 ) -> Iterator[Finding]:
     """Stores nothing. A text that cannot be checked says why, and the others are still checked."""
     access.require(Role.ANNOTATOR)
@@ -51,7 +52,9 @@ def check_files(
 
     @cache
     def checker() -> Checker:
-        return Checker(load_texts(access.layer, access.documents(), Kind.INLINE), part_of(progress, 0.05, 0.6))
+        return Checker(
+            load_texts(access.layer, access.documents(), Kind.INLINE), part_of(progress, 0.05, 0.6), optimise=optimise
+        )
 
     for done, name in enumerate(names):
         text = Text(0, "")

@@ -12,9 +12,9 @@ from corpora.models.topics import NameNetwork, RecognisedNames, colour_of
 from corpora.services.topics import storing, study
 from corpora.services.topics.network import name_lists
 from corpora.services.topics.texts import language_and_ignored, read_texts
-from models_engine import pipelines
 from models_engine.data import NotReady
 from models_engine.progress import Progress, part_of
+from models_engine.text import pipelines
 from models_engine.topics.matching import successors
 from models_engine.topics.model import TopicModel, cut
 from models_engine.topics.names import Gazetteer, Mention, recognise

@@ -7,11 +7,11 @@ from django.db import transaction
 from django.db.models import QuerySet
 
 from corpora.access import Access
-from corpora.jobs.queue import enqueue
 from corpora.models import Job, Role
 from corpora.models.topics import NameList, NameNetwork
-from corpora.services import places
+from corpora.services.texts import quotes
 from corpora.services.topics import study
+from corpora.tasks.queue import enqueue
 
 
 def request(access: Access, left_out: Sequence[str] | None = None) -> Job:
@@ -37,7 +37,7 @@ def read(access: Access) -> dict[str, Any] | None:
     }
     parts = [node for node in nodes.values() if node["start"] is not None]
     spans = [(node["version"], (node["start"], node["start"] + 1)) for node in parts]
-    for node, quote in zip(parts, places.quotes(spans), strict=True):
+    for node, quote in zip(parts, quotes.quote_all(spans), strict=True):
         node["citation"] = quote.citation.removeprefix(node["title"]).rpartition(", ")[2].strip()
         node["title"] = quote.citation or node["title"]
     names = dict(study.topics(access).values_list("number", "name"))

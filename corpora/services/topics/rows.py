@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 
 from corpora.services.topics.texts import Sections
-from models_engine.spans import trim
-from models_engine.topics.distance import nearest
+from models_engine.learning.distance import nearest
+from models_engine.text.spans import trim
 from models_engine.topics.gibbs import mixtures_of
 
 Row = dict[str, Any]

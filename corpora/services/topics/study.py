@@ -6,11 +6,11 @@ from typing import Any, NamedTuple
 from django.db import transaction
 from django.db.models import F, QuerySet
 
-from corpora.access import Access, one
+from corpora.access import Access, get_or_not_found
 from corpora.errors import NotFound, Refused
-from corpora.jobs.queue import enqueue, stop
 from corpora.models import Document, Job, Role
 from corpora.models.topics import Exemplar, Mixture, NameNetwork, Topic, TopicStudy
+from corpora.tasks.queue import enqueue, stop
 
 TITLE = "Finding the topics"
 FEWEST_TOPICS, MOST_TOPICS = 2, 100
@@ -84,7 +84,7 @@ def lost_topics(access: Access) -> QuerySet[Topic]:
 
 
 def topic(access: Access, topic_id: int) -> Topic:
-    return one(Topic.objects.filter(study__corpus=access.corpus), pk=topic_id)
+    return get_or_not_found(Topic.objects.filter(study__corpus=access.corpus), pk=topic_id)
 
 
 def rename(access: Access, named: Topic, name: str) -> Topic:

@@ -1,20 +1,18 @@
 """Documents as the topic model reads them."""
 
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from django.db.models import Sum
 
 from corpora.access import Access
 from corpora.bulk import batches
 from corpora.models import Document, Page
 from corpora.models.topics import TopicStudy
-from corpora.services.versions import pages_by_version
-from models_engine.pipelines import primary_tag
+from corpora.services.texts import languages
+from corpora.services.texts.versions import pages_by_version
+from models_engine.text.analyser import analyser
 from models_engine.topics.model import cut
-from models_engine.topics.stop_words import listed_words
 
 # A language with this share of the words brings its stop list along.
 SECOND_LANGUAGE = 0.1
@@ -55,11 +53,7 @@ def language_and_ignored(access: Access, chosen: str | None = None) -> tuple[str
 
     `chosen` stands in for the words that the scholar has had left out so far.
     """
-    sizes: Counter[str] = Counter()
-    by_tag = access.documents().order_by("language").values_list("language").annotate(words=Sum("version__word_count"))
-    for tag, words in by_tag:
-        sizes[primary_tag(tag)] += words
-    large = [tag for tag, words in sizes.most_common() if words >= SECOND_LANGUAGE * sizes.total()] or [""]
-    if chosen is None:
-        chosen = TopicStudy.objects.filter(corpus=access.corpus).values_list("ignored", flat=True).first() or ""
-    return large[0], {chosen}.union(*map(listed_words, large[1:]))
+    sizes = languages.sizes(access.corpus)
+    large = [tag for tag, words in sizes.items() if words >= SECOND_LANGUAGE * sum(sizes.values())] or [""]
+    chosen = TopicStudy.objects.filter(corpus=access.corpus).values_list("ignored", flat=True).first() or ""
+    return large[0], {chosen}.union(*(analyser(tag).stop_words for tag in large[1:]))

@@ -8,18 +8,18 @@ from django.db.models import Exists, OuterRef, Sum
 
 from corpora.access import Access
 from corpora.errors import Refused
-from corpora.jobs.queue import enqueue
 from corpora.models import Document
 from corpora.models.topics import Mixture, TopicStudy
 from corpora.services.topics import storing, study
 from corpora.services.topics.storing import Overtaken
 from corpora.services.topics.texts import Sections, language_and_ignored
+from corpora.tasks.queue import enqueue
 from models_engine.data import NotReady
 from models_engine.progress import Progress, no_progress, part_of
 from models_engine.topics.comparison import compare_strategies
 from models_engine.topics.growth import step_due, update_online
 from models_engine.topics.model import TopicModel
-from models_engine.topics.vocabulary import Vocabulary
+from models_engine.topics.vocabulary import TopicWords
 
 # More new words than this would hold up the jobs that someone is waiting for.
 QUICK_WORDS = 300_000
@@ -125,7 +125,7 @@ def _train(
     start = None if reason in ("asked", "language") else old
     count, step = settings.get("wanted_count", state.wanted_count), part_of(progress, 0.25, 0.95)
     try:
-        vocabulary, bags = Vocabulary.fit(sections.texts, *language_and_ignored(access, settings.get("ignored")))
+        vocabulary, bags = TopicWords.fit(sections.texts, *language_and_ignored(access, settings.get("ignored")))
         model, counts = TopicModel.train(vocabulary, bags, count, seed=state.revision + 1, progress=step, start=start)
     except NotReady as advice:
         storing.store_advice(state, str(advice), settings)

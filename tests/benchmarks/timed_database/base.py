@@ -3,7 +3,7 @@ import traceback
 
 from django.conf import settings
 
-from annotator.embedded import base
+from annotator.runtime.embedded import base
 from tests.benchmarks.timed_database import LOG
 
 

@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from corpora.formats import registry
-from corpora.formats.checks import check_structure
+from corpora.formats.common.checks import check_structure
 from corpora.formats.edition import FormatError
 from tests.corpora.formats.uploads import blocks, candidates, read_one, upload
 

@@ -1,6 +1,7 @@
 import pytest
 
-from corpora.formats import limits, registry
+from corpora.formats import registry
+from corpora.formats.common import limits
 from corpora.formats.edition import FormatError
 from tests.corpora.formats.uploads import read_one, upload, workbook, zipped
 

@@ -1,7 +1,7 @@
 import pytest
 
+from corpora.formats.common.safe_xml import MAX_DEPTH, parse
 from corpora.formats.edition import FormatError
-from corpora.formats.safe_xml import MAX_DEPTH, parse
 
 
 def test_entities_of_an_absent_dtd_give_their_characters():

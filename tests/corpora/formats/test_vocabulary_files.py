@@ -3,9 +3,10 @@ import json
 
 import pytest
 
-from corpora.formats import skos, term_table
-from corpora.formats.concepts import LabelData
+from corpora.formats import registry
 from corpora.formats.edition import File, FormatError
+from corpora.formats.lexical import skos, term_table
+from corpora.formats.lexical.concepts import LabelData
 
 PREFIXES = """@prefix skos: <http://www.w3.org/2004/02/skos/core#> . @prefix : <http://example.org/> .
 @prefix xl: <http://www.w3.org/2008/05/skos-xl#> . @prefix owl: <http://www.w3.org/2002/07/owl#> .
@@ -42,7 +43,7 @@ def test_labels_in_several_languages_and_cycles_are_read():
     assert (ship.broader, trireme.broader) == ([trireme.uri], [ship.uri])
 
 
-@pytest.mark.parametrize("syntax", ["turtle", "xml", "json-ld"])
+@pytest.mark.parametrize("syntax", [writer.content_type for writer in registry.VOCABULARY_WRITERS.values()])
 def test_every_syntax_gives_back_what_was_written(syntax):
     out, original = io.BytesIO(), turtle(SHIPS)
     skos.write([original], syntax, out)

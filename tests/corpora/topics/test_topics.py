@@ -9,11 +9,13 @@ from django.core.files.storage import default_storage
 from corpora import bulk
 from corpora.errors import Forbidden, NotFound
 from corpora.formats.edition import File
-from corpora.jobs import queue, runner
 from corpora.models import Job, Layer, Role
 from corpora.models.topics import Mixture, RecognisedNames, TopicStudy
-from corpora.services import corpora, importing, members
+from corpora.services import corpora
+from corpora.services.accounts import members
+from corpora.services.documents import importing
 from corpora.services.topics import network, storing, study, upkeep
+from corpora.tasks import queue, runner
 from models_engine.progress import no_progress
 from tests.conftest import add_document, work
 from tests.invented_texts import needs_english, subject_of, text_about, texts_about
@@ -136,7 +138,7 @@ def cancel(access, job, monkeypatch, when):
     if when == "waiting":
         queue.cancel(access, job)
     with monkeypatch.context() as patch:
-        patch.setattr(runner.Pulse, "progress", late)
+        patch.setattr(runner.Heartbeat, "progress", late)
         runner.run(job)
     assert Job.objects.get(pk=job.pk).state == "cancelled"
 

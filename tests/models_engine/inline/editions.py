@@ -11,8 +11,8 @@ from itertools import accumulate
 import numpy as np
 
 from models_engine.data import Text
-from models_engine.spans import subtract
-from models_engine.tokens import word_spans
+from models_engine.text.spans import subtract
+from models_engine.text.tokens import word_spans
 
 VERSE = "moon river stone heron willow shore night wind ember field rain harbour thorn lantern frost meadow"
 PROSE = "the poet means that this word is used here of a figure and some read it otherwise as sense shows"

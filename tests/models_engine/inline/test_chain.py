@@ -6,7 +6,8 @@ import pytest
 from models_engine.inline.chain import FAINTEST, best_disjoint, likely_spans, turn_chances
 from models_engine.inline.network import Network
 from models_engine.inline.stream import CLOSE, OPEN, SIDES, SPLIT, STAY_COMMENT, TURNS
-from models_engine.inline.tallies import Lesson, Tallies, group, mix
+from models_engine.inline.tallies import Outcomes, Tallies, group
+from models_engine.text.hashing import mix
 
 
 def all_paths(scores):
@@ -56,6 +57,6 @@ def test_the_network_learns_a_turn_that_only_the_next_gap_gives_away():
 
 def test_a_training_word_is_tallied_from_the_other_blocks_only():
     tallies, words = Tallies(), group(mix(np.array([7, 7, 7, 7, 8])))
-    lesson = Lesson(outcome=np.array([0, 0, 1, -1, 1]), block=np.array([0, 0, 1, 2, 2]))
+    lesson = Outcomes(outcome=np.array([0, 0, 1, -1, 1]), block=np.array([0, 0, 1, 2, 2]))
     assert tallies.counts("word", words, 2, lesson).T.tolist() == [[0, 1], [0, 1], [2, 0], [2, 1], [0, 0]]
     assert tallies.counts("word", group(mix(np.array([8, 9, 7]))), 2, None).T.tolist() == [[0, 1], [0, 0], [2, 1]]

@@ -2,8 +2,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from models_engine.inline.published import EMISSIONS, TRANSITIONS, WindowHmm, discretise
-from models_engine.spans import overlap
+from models_engine.inline.paper import EMISSIONS, TRANSITIONS, WindowHmm, discretise
+from models_engine.text.spans import overlap
 from tests.models_engine.inline.editions import edition, spans_of, unmarked
 
 EXAMPLE = np.array([0.8, 0.7, 0.6, 0.4, 0.2, 0.18, 0.24, 0.22, 0.22, 0.4, 0.54, 0.7])

@@ -5,12 +5,12 @@ from itertools import pairwise
 import numpy as np
 import pytest
 
-from models_engine.calibration import expected_calibration_error
 from models_engine.data import NotReady, Text
 from models_engine.inline import decoding, sampling
-from models_engine.inline.published import WindowHmm
+from models_engine.inline.paper import WindowHmm
 from models_engine.inline.tagger import Tagger
-from models_engine.spans import merge, overlap, subtract, trim
+from models_engine.learning.calibration import expected_calibration_error
+from models_engine.text.spans import merge, overlap, subtract, trim
 from tests.models_engine.inline.editions import (
     VERSE,
     edition,

@@ -3,14 +3,14 @@
 import numpy as np
 import pytest
 
-from models_engine import pipelines
+from models_engine.text import pipelines
+from models_engine.text.triples import find_triples
 from models_engine.topics import relational
 from models_engine.topics.gibbs import Chain
 from models_engine.topics.groups import group_passages
 from models_engine.topics.names import Gazetteer, Mention, recognise
 from models_engine.topics.network import build_network
 from models_engine.topics.vocabulary import Bags
-from models_engine.triples import find_triples
 from tests.invented_texts import needs_english, subject_of, text_about, texts_about
 
 

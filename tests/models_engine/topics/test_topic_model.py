@@ -9,14 +9,14 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from models_engine.data import NotReady
-from models_engine.tokens import words
+from models_engine.learning.distance import hellinger, nearest
+from models_engine.text.tokens import words
 from models_engine.topics import gibbs, matching
 from models_engine.topics.comparison import compare_strategies
-from models_engine.topics.distance import hellinger, nearest
 from models_engine.topics.growth import step_due, update_online
 from models_engine.topics.model import TopicModel
 from models_engine.topics.sections import split_sections
-from models_engine.topics.vocabulary import Bags, Vocabulary
+from models_engine.topics.vocabulary import Bags, TopicWords
 from tests.invented_texts import FUNCTION_WORDS, subject_of, text_about, texts_about
 
 TEXTS = texts_about("sea", "war", "law")
@@ -38,7 +38,7 @@ def test_the_hellinger_distance_of_example_2_2_1():
 
 @pytest.mark.parametrize("farthest", [False, True])
 def test_neighbours_in_chunks_are_those_of_the_whole_matrix(monkeypatch, farthest):
-    monkeypatch.setattr("models_engine.ranking.matrices.BATCH_CELLS", 100)
+    monkeypatch.setattr("models_engine.learning.matrices.BATCH_CELLS", 100)
     mixtures = np.random.default_rng(0).dirichlet(np.ones(4), 40)
     whole = hellinger(mixtures[:, None], mixtures)
     np.fill_diagonal(whole, -1 if farthest else 2)
@@ -59,7 +59,7 @@ def test_sections_tile_any_text(text):
 @settings(max_examples=60, derandomize=True, deadline=None)
 @given(st.lists(st.text("xyz ,-\n字கு", max_size=30), max_size=4))
 def test_reading_keeps_the_known_words_of_each_section_in_order(sections):
-    vocabulary, _ = Vocabulary.fit(["xy yz xyz 字 கு"])
+    vocabulary, _ = TopicWords.fit(["xy yz xyz 字 கு"])
     bags = vocabulary.read(sections)
     for section, size, (start, end) in zip(sections, bags.sizes, pairwise(bags.starts), strict=True):
         known = [word for word in words(section) if word in vocabulary.spellings]
@@ -101,12 +101,12 @@ def test_function_words_are_found_in_a_language_without_a_list(model):
 
 
 def test_listed_and_ignored_words_go_and_spellings_stay():
-    vocabulary, _ = Vocabulary.fit(["Thou and the ships of Ἀθῆναι", "a ship, 12 kings"], "en", ignored=["king"])
+    vocabulary, _ = TopicWords.fit(["Thou and the ships of Ἀθῆναι", "a ship, 12 kings"], "en", ignored=["king"])
     assert sorted(vocabulary.spellings) == ["ships", "Ἀθῆναι"]
 
 
 def test_the_function_words_of_an_editors_notes_go_too():
-    vocabulary, _ = Vocabulary.fit(["arma et virum", "the arms with which he fought"], "la")
+    vocabulary, _ = TopicWords.fit(["arma et virum", "the arms with which he fought"], "la")
     assert sorted(vocabulary.spellings) == ["arma", "arms", "fought", "virum"]
 
 
@@ -156,7 +156,7 @@ def test_the_strategy_depends_on_how_much_is_new_and_how_well_it_fits(model, new
 
 
 def test_retraining_from_a_model_keeps_its_topics_and_gives_the_new_subject_a_further_one(model):
-    grown, _ = TopicModel.train(*Vocabulary.fit(TEXTS + texts_about("sky")), 4, start=model)
+    grown, _ = TopicModel.train(*TopicWords.fit(TEXTS + texts_about("sky")), 4, start=model)
     assert subjects(grown) == [*subjects(model), "sky"]
 
 

@@ -8,7 +8,7 @@ from lxml import etree
 
 from corpora.formats.edition import AnnotationData, File
 from corpora.formats.tei import reader
-from models_engine.tokens import word_spans
+from models_engine.text.tokens import word_spans
 from tests.shared_data import DATA
 
 NAMESPACE = "http://www.tei-c.org/ns/1.0"
@@ -58,13 +58,13 @@ def is_valid(source):
         return False
 
 
-def random_annotations(text, chance, most=8):
+def random_annotations(text, rng, most=8):
     words = word_spans(text)
     annotations = []
-    for number in range(chance.randint(1, most)):
-        first = chance.randrange(len(words))
-        last = min(len(words) - 1, first + chance.randrange(15))
-        kind, label = chance.choice(["scd", "inline"]), f'{number} <b> & "𐤀" ]]> ?> --\r\n\x0b é'
+    for number in range(rng.randint(1, most)):
+        first = rng.randrange(len(words))
+        last = min(len(words) - 1, first + rng.randrange(15))
+        kind, label = rng.choice(["scd", "inline"]), f'{number} <b> & "𐤀" ]]> ?> --\r\n\x0b é'
         annotations.append(AnnotationData(kind, words[first][0], words[last][1], label, author="Zoë"))
     return annotations
 
@@ -77,23 +77,23 @@ class Generated:
     """A random edition. `words` is what a reader should see; whatever says `unread` must not be seen."""
 
     def __init__(self, seed):
-        self.chance = chance = random.Random(seed)
+        self.rng = rng = random.Random(seed)
         self.words = []
         self._numbers = count()
-        self.encoding = chance.choice(["UTF-8", "UTF-8", "UTF-16", "ISO-8859-1"])
-        body = "\n".join(self._division(number) for number in range(1, chance.randint(2, 4)))
+        self.encoding = rng.choice(["UTF-8", "UTF-8", "UTF-16", "ISO-8859-1"])
+        body = "\n".join(self._division(number) for number in range(1, rng.randint(2, 4)))
         doctype = '<!DOCTYPE TEI [<!-- it\'s ] <text> --><!ENTITY et "et cetera"><!ENTITY ae "æ">]>'
         xml = f'<?xml version="1.0" encoding="{self.encoding}"?>\n{doctype}\n{tei(body).decode()}\n<!-- </text> -->'
-        self.source = xml.replace("\n", chance.choice(["\n", "\r\n"])).encode(self.encoding, "xmlcharrefreplace")
+        self.source = xml.replace("\n", rng.choice(["\n", "\r\n"])).encode(self.encoding, "xmlcharrefreplace")
 
     def _division(self, number):
         head = f"<head>{self._phrases(0)}</head>"
-        blocks = [self._block() for _ in range(self.chance.randint(1, 4))]
+        blocks = [self._block() for _ in range(self.rng.randint(1, 4))]
         return f'<div n="{number}">{head}\n  ' + "\n  ".join(blocks) + "</div>"
 
     def _block(self):
-        identifier = self.chance.choice(["", f' xml:id="b{next(self._numbers)}"'])
-        if self.chance.random() < 0.5:
+        identifier = self.rng.choice(["", f' xml:id="b{next(self._numbers)}"'])
+        if self.rng.random() < 0.5:
             return f'<p{identifier} rend="a>b">\n {self._phrases(3)} </p>'
         return f"<lg{identifier}><l>{self._phrases(2)}</l><l>{self._phrases(2)}</l></lg>"
 
@@ -109,8 +109,8 @@ class Generated:
             " <pb/><fw>unread</fw>",
         ]
         xml = self._phrase(depth)
-        for _ in range(self.chance.randrange(5)):
-            xml += self.chance.choice(spaces) + self._phrase(depth)
+        for _ in range(self.rng.randrange(5)):
+            xml += self.rng.choice(spaces) + self._phrase(depth)
         return xml
 
     def _phrase(self, depth):
@@ -121,17 +121,17 @@ class Generated:
             '<gap reason="lost"><desc>unread</desc></gap> {}',
             "<supplied>{}</supplied>",
         ]
-        roll = self.chance.random()
+        roll = self.rng.random()
         if depth and roll < 0.1:
             return f"{self._word()}<note>{self._phrases(depth - 1)}</note>{self._word()}"
         if depth and roll < 0.4:
-            shape = self.chance.choice(shapes)
+            shape = self.rng.choice(shapes)
             return shape.format(self._phrases(0 if "<app>" in shape else depth - 1))
         return self._word()
 
     def _word(self):
         n = next(self._numbers)
-        xml, word = self.chance.choice(
+        xml, word = self.rng.choice(
             [
                 (f"verbum{n}", f"verbum{n}"),
                 (f"λόγος{n}", f"λόγος{n}"),

@@ -1,8 +1,8 @@
 import pytest
 
 from corpora.formats.edition import Edition, FormatError
-from corpora.formats.tei import fresh
-from corpora.formats.tei.correction import splice
+from corpora.formats.tei.writing import fresh
+from corpora.formats.tei.writing.correction import splice
 from tests.corpora.formats.tei.samples import p4, read, tei
 
 

@@ -1,7 +1,7 @@
 import pytest
 
+from corpora.formats.common.safe_xml import MAX_DEPTH
 from corpora.formats.edition import FormatError
-from corpora.formats.safe_xml import MAX_DEPTH
 from tests.corpora.formats.tei.samples import NAMESPACE, header, p4, read, read_all, tei
 
 

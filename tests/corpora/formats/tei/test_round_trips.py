@@ -5,11 +5,11 @@ from dataclasses import replace
 
 import pytest
 
-from corpora.formats.checks import check_structure
+from corpora.formats.common.checks import check_structure
+from corpora.formats.common.layout import lay_out
 from corpora.formats.edition import Edition, FormatError, Mark
-from corpora.formats.layout import lay_out
-from corpora.formats.tei import correction, fresh, inline, standoff
-from models_engine.tokens import word_spans
+from corpora.formats.tei.writing import correction, fresh, inline, standoff
+from models_engine.text.tokens import word_spans
 from tests.corpora.formats.tei import resolver
 from tests.corpora.formats.tei.samples import EDITIONS, Generated, in_order, is_valid, random_annotations, read
 from tests.shared_data import needs_shared
@@ -82,11 +82,11 @@ def test_inline_segments_hold_the_annotated_words(seed):
 
 @pytest.mark.parametrize("seed", SEEDS)
 def test_a_correction_reads_as_typed_or_is_refused(seed):
-    source, chance = Generated(seed).source, random.Random(seed)
+    source, rng = Generated(seed).source, random.Random(seed)
     edition = read(source)
     text, made = edition.text, 0
-    for start, end in chance.choices(word_spans(text), k=8):
-        typed = chance.choice([text[start:end] + "é", "ω<&" + text[start:end], text[start : end - 1] + "𐤂"])
+    for start, end in rng.choices(word_spans(text), k=8):
+        typed = rng.choice([text[start:end] + "é", "ω<&" + text[start:end], text[start : end - 1] + "𐤂"])
         try:
             corrected = correction.splice(source, edition, start, end, typed)
         except FormatError as error:
@@ -98,7 +98,7 @@ def test_a_correction_reads_as_typed_or_is_refused(seed):
 
 
 def odd_text(seed):
-    chance = random.Random(seed)
+    rng = random.Random(seed)
     pieces = [
         "arma",
         "virumque",
@@ -116,10 +116,10 @@ def odd_text(seed):
         "\r",
     ]
     pieces += ["\x0c", "\x1b", "\xa0", "\u3000", "\u2028", "\x85", "\ufeff", "\uffff", "\n\nCHAPTER 3\n\n"]
-    text = "".join(chance.choices(pieces, k=30)) + " cano" + chance.choice(pieces)
+    text = "".join(rng.choices(pieces, k=30)) + " cano" + rng.choice(pieces)
     blocks, sections = lay_out(text)
-    marks = [Mark(*sorted(chance.sample(range(len(text)), 2)), style) for style in ("italic", "bold", "note", "del")]
-    annotations = random_annotations(text, chance)
+    marks = [Mark(*sorted(rng.sample(range(len(text)), 2)), style) for style in ("italic", "bold", "note", "del")]
+    annotations = random_annotations(text, rng)
     return Edition(text, title="A & B", blocks=blocks, sections=sections, marks=marks, annotations=annotations)
 
 

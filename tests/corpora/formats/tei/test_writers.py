@@ -3,7 +3,7 @@ from dataclasses import replace
 import pytest
 
 from corpora.formats.edition import AnnotationData, Edition
-from corpora.formats.tei import fresh, inline, standoff
+from corpora.formats.tei.writing import fresh, inline, standoff
 from tests.corpora.formats.tei import resolver
 from tests.corpora.formats.tei.samples import NAMESPACE, header, in_order, on, p4, read, read_all, tei
 

@@ -1,0 +1,1 @@
+"""Endpoints for people and their ways in."""

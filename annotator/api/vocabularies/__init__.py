@@ -1,0 +1,1 @@
+"""Endpoints for vocabularies and keywords."""

@@ -1,0 +1,1 @@
+"""Running an installation: its data folder, database, backups, workers and logs."""

@@ -1,0 +1,1 @@
+"""Pages for reading and correcting a document."""

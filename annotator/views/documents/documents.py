@@ -1,0 +1,121 @@
+"""Uploading, and everything about a document other than reading it."""
+
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+
+from annotator import inputs
+from annotator.inputs import document_inputs
+from annotator.views.base import announce, back, in_corpus, paged, quoted, show, to_job, url
+from corpora.access import Access, get_or_not_found
+from corpora.models import Annotation
+from corpora.services import corpora, uploads
+from corpora.services.annotations import annotating, markup
+from corpora.services.documents import corrections
+from corpora.services.texts import quotes
+
+
+@in_corpus("POST")
+def upload(request: HttpRequest, access: Access) -> HttpResponse:
+    form = request.POST.copy()
+    form.update(request.FILES)  # type: ignore[arg-type]
+    data = inputs.valid(document_inputs.Upload, form)
+    return to_job(access, uploads.receive(access, data.pop("files"), **data))
+
+
+@in_corpus("POST")
+def take_commentary(request: HttpRequest, access: Access) -> HttpResponse:
+    data = inputs.valid(inputs.Commentary, request.POST)
+    announce(request, markup.take_as_commentary(access, **data))
+    single = len(data["documents"]) == 1
+    return redirect(url(access, "read", data["documents"][0]) if single else url(access, "corpus"))
+
+
+@in_corpus()
+def about(request: HttpRequest, access: Access, pk: int) -> HttpResponse:
+    document = access.document(pk)
+    unplaced = paged(
+        request,
+        Annotation.objects.unplaced(access.layer, document).select_related("description", "dictionary").order_by("id"),
+    )
+    return show(
+        request,
+        access,
+        "documents/about.html",
+        document=document,
+        documents=[document],
+        candidates=markup.candidates(access, [document]),
+        versions=corrections.history(document)[:50],
+        page=unplaced,
+        unplaced=quoted(list(unplaced)),
+    )
+
+
+@in_corpus("POST")
+def change(request: HttpRequest, access: Access, pk: int) -> HttpResponse:
+    corpora.change_document(access, access.document(pk), **inputs.valid(document_inputs.DocumentChange, request.POST))
+    messages.success(request, "Saved.")
+    return back(request, access)
+
+
+@in_corpus("POST")
+def set_language(request: HttpRequest, access: Access) -> HttpResponse:
+    data = inputs.valid(document_inputs.Language, request.POST)
+    corpora.set_language(access, data["documents"], data["language"])
+    messages.success(request, "Saved the language.")
+    return back(request, access)
+
+
+@in_corpus("POST")
+def delete(request: HttpRequest, access: Access, pk: int) -> HttpResponse:
+    document = access.document(pk)
+    corpora.delete_document(access, document)
+    messages.success(request, f"Moved “{document}” to the bin, which is in the menu under your name.")
+    return redirect(url(access, "corpus"))
+
+
+@in_corpus()
+def options(request: HttpRequest, access: Access) -> HttpResponse:
+    """A corpus may have thousands of documents, so menus of them are filled as one types."""
+    typed = request.GET.get("typed", "").replace("\0", "")
+    found = access.documents().filter(title__icontains=typed).values_list("pk", "title")[:200]
+    return show(request, access, "parts/options.html", options=found)
+
+
+@in_corpus("GET", "POST")
+def correct(request: HttpRequest, access: Access, pk: int) -> HttpResponse:
+    document = access.document(pk)
+    if request.method == "POST":
+        return to_job(
+            access, corrections.request_edit(access, document, **inputs.valid(document_inputs.Correction, request.POST))
+        )
+    start, end = quotes.clean_span(document, inputs.valid(inputs.Selection, request.GET))
+    (quote,) = quotes.quote_all([(document.version_id, (start, end))])
+    words = quotes.text_at(document.version_id, (start, end))
+    return show(
+        request, access, "documents/correct.html", document=document, start=start, end=end, quote=quote, words=words
+    )
+
+
+@in_corpus("POST")
+def replace(request: HttpRequest, access: Access, pk: int) -> HttpResponse:
+    file = inputs.valid(document_inputs.Replacement, request.FILES)["file"]
+    return to_job(access, corrections.request_replacement(access, access.document(pk), file))
+
+
+@in_corpus("POST")
+def switch(request: HttpRequest, access: Access, pk: int, version: int) -> HttpResponse:
+    job = corrections.request_switch(
+        access, access.document(pk), version, **inputs.valid(document_inputs.Switch, request.POST)
+    )
+    return to_job(access, job, then=url(access, "read", pk))
+
+
+@in_corpus("POST")
+def remove_annotation(request: HttpRequest, access: Access, pk: int) -> HttpResponse:
+    seen = inputs.valid(document_inputs.Unplaced, request.POST)
+    # Another version of the text may have given it its place back.
+    document = get_or_not_found(access.documents(), annotations=pk, annotations__layer=access.layer)
+    quotes.check_version(document, seen.pop("version", None))
+    announce(request, annotating.remove(access, pk, **seen))
+    return back(request, access)

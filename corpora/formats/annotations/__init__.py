@@ -1,0 +1,1 @@
+"""Formats that hold annotations without their text."""

@@ -1,0 +1,138 @@
+"""Annotations as a table: a row for each, with the words and what is said of them."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from functools import partial
+from typing import BinaryIO, Literal
+
+from corpora.formats.common.csv_writer import write_csv
+from corpora.formats.common.placing import HIGHLIGHT, Named, Placed, Placer, Placing, Target, target_of
+from corpora.formats.common.tables import Row, read_table
+from corpora.formats.edition import AnnotationData, Edition, File, FormatError
+from models_engine.text.spans import Span
+
+HEADER = [
+    *("document", "citation", "kind", "quote", "description", "uri", "subject", "predicate", "object"),
+    *("commentator", "date", "lemma", "author", "method", "score", "document id", "start", "end"),
+    *("keyword start", "keyword end", "lemma start", "lemma end", "words before", "words after"),
+]
+COLUMNS = {name: [name] for name in HEADER} | {
+    "quote": [
+        "quote",
+        "quotation",
+        "quote transcription",
+        "passage",
+        "excerpt",
+        "text",
+        "words",
+        "Zitat",
+        "Textstelle",
+    ],
+    "description": ["description", "label", "tag", "tags", "category", "code", "annotation", "Beschreibung"],
+    "note": ["note", "notes", "comment", "comments", "Kommentar", "Anmerkung", "commentaire"],
+    "author": ["author", "annotator", "creator"],
+    "start": ["start", "begin"],
+    "words before": ["words before", "prefix"],
+    "words after": ["words after", "suffix"],
+}
+# Excel breaks the row at a cell of more than 32,767 UTF-16 units.
+LONGEST_QUOTE = 16_000
+
+_KIND_NAMES = {"inline": "commentary", "scd": "description", "dictionary": "dictionary"}
+_KINDS: dict[str, Literal["inline", "dictionary"]] = {
+    "inline": "inline",
+    "commentary": "inline",
+    "dictionary": "dictionary",
+}
+
+
+def read(file: File) -> dict[Named, Placing]:
+    rows = read_table(file, COLUMNS, required=["quote"], headless=["quote", "description"])
+    if not any(cells[key] for _, cells in rows for key in ("description", "note", "kind", "uri", "predicate")):
+        raise FormatError("No row has a description. Name the columns “quote” and “description” in a header row.")
+    groups = defaultdict(list)
+    # One id is one document, however its title is spelt further down.
+    titles = {cells["document id"]: cells["document"] for _, cells in reversed(rows)}
+    for row in rows:
+        identifier = row.cells["document id"]
+        groups[Named(identifier, titles[identifier] if identifier else row.cells["document"])].append(row)
+    return {named: partial(_place, group) for named, group in groups.items()}
+
+
+def _place(rows: list[Row], text: str) -> Placed:
+    placer = Placer(text)
+    for row in rows:
+        cells = row.cells
+        target = _whole_quote(text, Target(cells["quote"], _span(row, ""), cells["words before"], cells["words after"]))
+        for item in _annotations(row):
+            if target.quote or target.span or cells["document id"] or cells["kind"] in _KIND_NAMES.values():
+                placer.place(item, target, cells["lemma"])
+            else:
+                placer.refuse(item, f"Line {row.line} has no quote.")
+    return placer.placed, placer.unplaced
+
+
+def _whole_quote(text: str, target: Target) -> Target:
+    """Undoes the shortening of a very long quote, if it still stands where it did."""
+    if target.span and len(target.quote) > LONGEST_QUOTE // 2:
+        words = text[target.span[0] : target.span[1]]
+        if _cut(words).split() == target.quote.split():
+            return target._replace(quote=words)
+    return target
+
+
+def _span(row: Row, name: str) -> Span | None:
+    cells = row.cells[f"{name}start"], row.cells[f"{name}end"]
+    numbers = [re.fullmatch(r"(\d{1,10})(?:[.,]0)?", cell) for cell in cells]
+    if numbers[0] and numbers[1]:
+        return int(numbers[0][1]), int(numbers[1][1])
+    # With a quote to go by, a "start" such as 1.23 is somebody's citation and does no harm.
+    if any(cells) and (name or not row.cells["quote"]):
+        raise FormatError(f"“{name}start” and “{name}end” must be whole numbers.", row.line)
+    return None
+
+
+def _annotations(row: Row) -> Iterator[AnnotationData]:
+    cells = row.cells
+    triple = cells["subject"], cells["predicate"], cells["object"]
+    try:
+        score = float(cells["score"].replace(",", ".")) if cells["score"] and cells["method"] else None
+    except ValueError:
+        raise FormatError("The score must be a number.", row.line) from None
+    item = AnnotationData(
+        _KINDS.get(cells["kind"].lower(), "scd"),
+        uri=cells["uri"],
+        triple=triple if cells["predicate"] else None,
+        keyword=_span(row, "keyword "),
+        commentator=cells["commentator"],
+        date=cells["date"],
+        lemma=_span(row, "lemma "),
+        author=cells["author"],
+        method=cells["method"],
+        score=score,
+    )
+    labels = [label for label in (cells["description"], cells["note"]) if label]
+    for label in labels or ["" if item.kind == "inline" or item.uri or item.triple else HIGHLIGHT]:
+        yield replace(item, label=label)
+
+
+def _cut(quote: str) -> str:
+    return quote if len(quote) <= LONGEST_QUOTE else f"{quote[:LONGEST_QUOTE]}…"
+
+
+def write(editions: Iterable[Edition], out: BinaryIO, title: str) -> None:
+    write_csv(HEADER, (_row(edition, item) for edition in editions for item in edition.annotations), out)
+
+
+def _row(edition: Edition, item: AnnotationData) -> list[object]:
+    quote, span, before, after = target_of(edition.text, item)
+    lemma = edition.text[slice(*item.lemma)] if item.lemma else ""
+    return [
+        *(edition.title, item.citation, _KIND_NAMES[item.kind], _cut(quote), item.label, item.uri),
+        *(item.triple or ("", "", "")),
+        *(item.commentator, item.date, lemma, item.author, item.method, item.score, edition.identifier),
+        *(offset for pair in (span, item.keyword, item.lemma) for offset in pair or ("", "")),
+        *(before, after),
+    ]

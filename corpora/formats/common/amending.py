@@ -1,0 +1,104 @@
+"""Correcting the reading text itself, where its file cannot be changed without harm."""
+
+import re
+from collections.abc import Iterator
+
+from rapidfuzz.distance import Postfix, Prefix
+
+from corpora.formats.common import conventions
+from corpora.formats.common.layout import number_blocks
+from corpora.formats.edition import Block, Edition, Section
+from models_engine.text.spans import Span, trim
+
+
+def smallest_change(text: str, span: Span, replacement: str) -> tuple[Span, str]:
+    """Without what stays the same at either end."""
+    start, end = span
+    same = Prefix.similarity(text[start:end], replacement)
+    start, replacement = start + same, replacement[same:]
+    same = Postfix.similarity(text[start:end], replacement)
+    return (start, end - same), replacement[: len(replacement) - same]
+
+
+class _Change:
+    def __init__(self, old: str, span: Span, replacement: str) -> None:
+        (self.start, self.end), words = smallest_change(old, span, replacement)
+        self.old, self.new = old, old[: self.start] + words + old[self.end :]
+        self.new_end = self.start + len(words)
+        # Letters that are only added belong to the word that they touch.
+        self.ends_a_word = old[self.start - 1 : self.start].isalnum() and words[:1].isalnum()
+        self.begins_a_word = not self.ends_a_word and words[-1:].isalnum()
+
+    def moved_start(self, offset: int) -> int:
+        """What begins inside the change begins after it."""
+        if offset < self.start or (offset == self.start and (self.start < self.end or self.begins_a_word)):
+            return offset
+        return self.new_end + max(offset - self.end, 0)
+
+    def moved(self, start: int, end: int) -> Span:
+        """What reaches into the change takes it in."""
+        first = self.moved_start(start)
+        if start == end:
+            return first, first
+        if end < self.start or (end == self.start and not (self.start == self.end and self.ends_a_word)):
+            return first, end
+        return first, self.new_end + max(end - self.end, 0)
+
+    def around(self, start: int, end: int) -> Span:
+        """For whole paragraphs, which also take in what is added at their ends."""
+        first, last = self.moved(start, end)
+        return start if start == self.start else first, self.new_end if end == self.end else last
+
+
+def amend(edition: Edition, span: Span, replacement: str) -> Edition:
+    """The text with `span` replaced, and its structure moved along. Annotations are left behind."""
+    change = _Change(edition.text, span, replacement)
+    blocks = list(_blocks(edition.blocks, change))
+    if _renumbered(edition.text, edition.blocks) == (edition.blocks, edition.sections):
+        blocks, sections = _renumbered(change.new, blocks)
+    else:
+        # The file stated its own citations, which counting must not replace.
+        sections = [section._replace(start=change.moved_start(section.start)) for section in edition.sections]
+    marks = [
+        mark._replace(start=start, end=end)
+        for mark in edition.marks
+        for start, end in [change.moved(mark.start, mark.end)]
+        if start < end or mark.start == mark.end
+    ]
+    amended = Edition(change.new, edition.identifier, edition.title, blocks=blocks, sections=sections, marks=marks)
+    amended.part = edition.part
+    indented = [span for found in edition.candidates if found.key == conventions.INDENTED for span in found.spans]
+    amended.candidates = conventions.offer(amended, [change.around(*span) for span in indented])
+    return amended
+
+
+def _blocks(blocks: list[Block], change: _Change) -> Iterator[Block]:
+    """Blocks are joined where the line break between them is gone, and split where one was typed."""
+    text = change.new
+    heads = [(0, blocks[0])]
+    for block in blocks[1:]:
+        start = change.moved_start(block.start)
+        if change.start <= block.start <= change.end:
+            line_start = text.rfind("\n", 0, start) + 1
+            if "\n" not in change.old[change.start : block.start]:
+                start = change.start
+            elif line_start < change.start and text[line_start : change.start].strip():
+                continue
+            else:
+                start = line_start
+        heads.append((max(start, heads[-1][0]), block))
+    typed_breaks = [found.end() for found in re.compile("\n").finditer(text, change.start, change.new_end)]
+    for (start, block), limit in zip(heads, [*(start for start, _ in heads[1:]), len(text)], strict=True):
+        if block.start == block.end and not text[start:limit].strip():
+            yield block._replace(start=start, end=start)
+        cuts = [cut for cut in typed_breaks if start < cut < limit] if start <= change.new_end else []
+        pieces = (trim(text, piece) for piece in zip([start, *cuts], [*cuts, limit], strict=True))
+        for index, (first, last) in enumerate(piece for piece in pieces if piece[0] < piece[1]):
+            yield block._replace(start=first, end=last, opens_group=block.opens_group and not index)
+
+
+def _renumbered(text: str, blocks: list[Block]) -> tuple[list[Block], list[Section]]:
+    # A heading that is the document's title is in no citation.
+    titles = (text[block.start : block.end] for block in blocks if block.kind == "heading" and not block.citation)
+    drafts = ((block.start, block.end, block.kind, block.level, block.opens_group) for block in blocks)
+    return number_blocks(text, drafts, " ".join(next(titles, "").split()))

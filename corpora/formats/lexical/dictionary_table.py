@@ -1,0 +1,76 @@
+"""Dictionaries kept as tables of headword and definition."""
+
+import re
+from collections import Counter
+
+from corpora.formats.common.tables import read_table
+from corpora.formats.edition import EntryData, File, FormatError
+from models_engine.text.tokens import WORD, fold, is_blank
+
+COLUMNS = {
+    "headword": [
+        "headword",
+        "lemma",
+        "word",
+        "term",
+        "entry",
+        "Stichwort",
+        "Wort",
+        "mot",
+        "vedette",
+        "voce",
+        "palabra",
+    ],
+    "definition": [
+        *("definition", "definitions", "meaning", "meanings", "gloss", "translation", "sense", "description"),
+        *("short definition", "English", "Bedeutung", "Übersetzung", "sens", "traduction", "significato", "definición"),
+    ],
+    "forms": ["forms", "form", "variants", "spellings", "inflections", "inflected forms", "Formen", "formes"],
+    "grammar": ["grammar", "part of speech", "POS", "word class", "Wortart"],
+}
+# What follows more headwords than this is an article or a gender, and no form of theirs.
+MOST_SHARERS = 3
+
+_BETWEEN_FORMS = re.compile(r"[,;/|\n，、]")
+
+
+def read(file: File) -> list[EntryData]:
+    rows = read_table(file, COLUMNS, required=["headword"], headless=["headword", "definition"])
+    for line, cells in rows:
+        if is_blank(cells["headword"]) and not is_blank(cells["definition"]):
+            raise FormatError("This entry has a definition but no headword.", line)
+    entries = [cells for _, cells in rows if WORD.search(cells["headword"]) or cells["definition"]]
+    if not any(cells["definition"] for cells in entries):
+        raise FormatError("No entry has a definition. Name the columns “headword” and “definition” in a header row.")
+    listed = _forms_in_headwords([cells["headword"] for cells in entries])
+    return [
+        EntryData(
+            cells["headword"],
+            cells["definition"],
+            tuple(f for f in dict.fromkeys(forms + _split(cells["forms"])) if f not in ("", cells["headword"])),
+            cells["grammar"],
+        )
+        for cells, forms in zip(entries, listed, strict=True)
+    ]
+
+
+def _split(cell: str) -> list[str]:
+    return [form.strip() for form in _BETWEEN_FORMS.split(cell)]
+
+
+def _forms_in_headwords(headwords: list[str]) -> list[list[str]]:
+    """A headword cell often lists principal parts: "rex, regis, m." or "αὐτός αὐτή αὐτό"."""
+    pieces = [_split(headword) for headword in headwords]
+    spaced = [first.split() for first, *_ in pieces if " " in first]
+    # Forms of one word begin alike, and the words of a phrase ("res publica") do not.
+    if sum(fold(one)[:2] == fold(other)[:2] for one, other, *_ in spaced) > len(spaced) / 3:
+        pieces = [" ".join(listed).split() for listed in pieces]
+    sharers = Counter(piece for listed in pieces for piece in listed[1:])
+    return [
+        listed[:1] + [piece for piece in listed[1:] if sharers[piece] <= MOST_SHARERS and _is_whole_word(piece)]
+        for listed in pieces
+    ]
+
+
+def _is_whole_word(piece: str) -> bool:
+    return piece[:1].isalpha() and piece[-1] not in ".-–)"

@@ -1,0 +1,1 @@
+"""The reading edition, whatever file it is written to."""

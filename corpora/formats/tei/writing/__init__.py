@@ -1,0 +1,1 @@
+"""Changing a TEI file, or making one."""

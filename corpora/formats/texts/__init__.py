@@ -1,0 +1,1 @@
+"""Formats that hold a text, other than TEI and Word."""

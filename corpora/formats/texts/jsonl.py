@@ -1,0 +1,125 @@
+"""The exchange format: JSON Lines, one document a line. Import reads whatever export writes."""
+
+import json
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import fields
+from typing import Any, BinaryIO
+
+from corpora.formats.common.checks import check_content, check_structure
+from corpora.formats.common.decoding import json_values
+from corpora.formats.common.layout import lay_out
+from corpora.formats.edition import AnnotationData, Block, Edition, File, FormatError, Mark, Section
+
+Row = dict[str, Any]
+
+_FIELDS = [field.name for field in fields(AnnotationData)]
+_READ_FIELDS = frozenset(_FIELDS) - {"citation"}
+_STRUCTURE: dict[str, Any] = {"blocks": Block, "marks": Mark, "sections": Section}
+# JSON allows these in a string, but many tools would cut the line at them.
+_OTHER_LINE_ENDS = re.compile("[\x85\u2028\u2029]")
+
+
+def read(file: File) -> list[Edition]:
+    editions: list[Edition] = []
+    for line, row in _rows(file):
+        try:
+            editions.append(from_row(row))
+        except FormatError as error:
+            raise FormatError(str(error), line) from None
+        editions[-1].part = len(editions) - 1
+    if not editions:
+        raise FormatError("The file holds no documents.")
+    return editions
+
+
+def _rows(file: File) -> Iterator[tuple[int, Any]]:
+    for line, value in json_values(file.data):
+        for row in value if isinstance(value, list) else [value]:
+            yield line, row
+
+
+def from_row(row: Any) -> Edition:
+    if not isinstance(row, dict) or "text" not in row:
+        raise FormatError('Each document must be a JSON object with a "text".')
+    given = {key: value for key, value in row.items() if value is not None}
+    identifier = given.get("id", "")
+    identifier = str(identifier) if type(identifier) is int else identifier
+    edition = Edition(
+        text=given.get("text", ""),
+        identifier=identifier,
+        title=given.get("title") or identifier,
+        author=given.get("author", ""),
+        language=given.get("language", ""),
+        annotations=[annotation_from_row(item) for item in _list(given, "annotations")],
+        suggestions=[annotation_from_row(item) for item in _list(given, "suggestions")],
+        complete=given.get("complete", False),
+        reviewed=[tuple(span) if isinstance(span, list) else span for span in _list(given, "reviewed")],
+    )
+    check_content(edition)
+    for key, shape in _STRUCTURE.items():
+        try:
+            setattr(edition, key, [shape(**item) for item in _list(given, key)])
+        except TypeError:
+            raise FormatError(f'Each of the "{key}" must be an object of {", ".join(shape._fields)}.') from None
+    check_structure(edition)
+    if not edition.blocks or "sections" not in given:
+        blocks, sections = lay_out(edition.text)
+        edition.blocks = edition.blocks or blocks
+        edition.sections = edition.sections if "sections" in given else sections
+    return edition
+
+
+def _list(row: Row, key: str) -> list[Any]:
+    value = row.get(key, [])
+    if not isinstance(value, list):
+        raise FormatError(f'"{key}" must be a list.')
+    return value
+
+
+def annotation_from_row(row: Any) -> AnnotationData:
+    if not isinstance(row, dict) or row.get("kind") is None:
+        raise FormatError('Each annotation must be a JSON object with a "kind".')
+    if row.get("start", 0) is None or row.get("end", 0) is None:
+        raise FormatError('"start" and "end" cannot be null. Leave both out to annotate the whole document.')
+    given: Row = {
+        key: tuple(value) if type(value) is list else value
+        for key, value in row.items()
+        if key in _READ_FIELDS and value is not None
+    }
+    return AnnotationData(**given)
+
+
+def annotation_to_row(item: AnnotationData) -> Row:
+    return {key: value for key in _FIELDS if (value := getattr(item, key)) is not None and value != ""}
+
+
+def to_row(edition: Edition) -> Row:
+    about = {"id": edition.identifier, "title": edition.title, "author": edition.author, "language": edition.language}
+    row: Row = {key: value for key, value in about.items() if value}
+    row |= {"text": edition.text, "complete": edition.complete}
+    if edition.reviewed:
+        row["reviewed"] = edition.reviewed
+    row["annotations"] = [annotation_to_row(item) for item in edition.annotations]
+    if edition.suggestions:
+        row["suggestions"] = [annotation_to_row(item) for item in edition.suggestions]
+    blocks, sections = lay_out(edition.text)
+    derived = {"blocks": blocks if edition.blocks else [], "marks": [], "sections": sections}
+    for key, shape in _STRUCTURE.items():
+        if (items := getattr(edition, key)) != derived[key]:
+            defaults = shape._field_defaults
+            row[key] = [
+                {name: value for name, value in zip(shape._fields, item, strict=True) if value != defaults.get(name)}
+                for item in items
+            ]
+    return row
+
+
+def _line(row: Row) -> bytes:
+    line = _OTHER_LINE_ENDS.sub(lambda end: f"\\u{ord(end[0]):04x}", json.dumps(row, ensure_ascii=False))
+    return f"{line}\n".encode()
+
+
+def write(editions: Iterable[Edition], out: BinaryIO, title: str) -> None:
+    for edition in editions:
+        out.write(_line(to_row(edition)))

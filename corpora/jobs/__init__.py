@@ -1,1 +1,0 @@
-"""Background work: `queue` asks for it, `runner` does it, `registry` says what there is."""

@@ -1,0 +1,1 @@
+"""The wordings with which passages are described."""

@@ -1,0 +1,1 @@
+"""Dictionaries, and looking words up in them."""

@@ -1,0 +1,1 @@
+"""Importing documents, and correcting their texts."""

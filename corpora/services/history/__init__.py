@@ -1,0 +1,1 @@
+"""Recording decisions, and undoing them."""

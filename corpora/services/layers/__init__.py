@@ -1,0 +1,1 @@
+"""Personal layers, their agreement, and merging them."""

@@ -1,0 +1,1 @@
+"""Taking work out: exports and read-only links."""

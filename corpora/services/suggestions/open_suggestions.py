@@ -1,0 +1,138 @@
+"""Which suggestions are still open: those that no decision has answered."""
+
+from bisect import bisect_left
+from collections.abc import Iterable, Sequence
+from itertools import accumulate
+from typing import Any, NamedTuple
+
+from django.db import connection
+
+from corpora.bulk import batches
+from corpora.models import Annotation, Document, Kind, Layer, Rejection, Stretch, Suggestion
+from models_engine.text.spans import Span, merge, overlap
+
+# A rejection also hides the same value on nearly the same words: this share of the longer of the two.
+NEARLY = 0.7
+EVERYWHERE = (0, 1 << 30)
+CLAIM_COLUMNS = ("pk", "kind", "description", "dictionary", "start", "end")
+
+
+class BareClaim(NamedTuple):
+    """The bare content of an annotation, a rejection or a suggestion."""
+
+    pk: int
+    kind: str
+    description: int | None
+    dictionary: int | None
+    start: int | None
+    end: int | None
+
+    @property
+    def span(self) -> Span:
+        # The whole document is a place of its own, before the first character.
+        return (-1, 0) if self.start is None or self.end is None else (self.start, self.end)
+
+
+class _Index:
+    """Finds the claims that overlap a span without looking at them all."""
+
+    def __init__(self, claims: Iterable[BareClaim]) -> None:
+        self.claims = sorted(claims, key=lambda claim: claim.span)
+        self.starts = [claim.span[0] for claim in self.claims]
+        self.reach = list(accumulate((claim.span[1] for claim in self.claims), max))
+
+    def overlapping(self, span: Span) -> list[BareClaim]:
+        near = self.claims[bisect_left(self.reach, span[0] + 1) : bisect_left(self.starts, span[1])]
+        return [claim for claim in near if claim.span[1] > span[0]]
+
+
+class Verdicts:
+    """What has been decided in one document."""
+
+    def __init__(
+        self, accepted: Iterable[BareClaim], rejected: Iterable[BareClaim], stretches: Sequence[tuple]
+    ) -> None:
+        """Each stretch is (id, start, end)."""
+        self.accepted, self.rejected = _Index(accepted), _Index(rejected)
+        self.stretches = stretches
+        self._reviews: dict[int, tuple[bool, _Index]] = {}
+
+    def _review(self, after: int) -> tuple[bool, _Index]:
+        """By the stretches after that id: whether the document is complete, and what has been reviewed."""
+        if after not in self._reviews:
+            spans = [(start, end) for pk, start, end in self.stretches if pk > after]
+            reviewed = merge(span for span in spans if span[0] is not None)
+            self._reviews[after] = (
+                (None, None) in spans,
+                _Index(BareClaim(0, Kind.INLINE, None, None, *s) for s in reviewed),
+            )
+        return self._reviews[after]
+
+    def acceptance_of(self, claim: BareClaim) -> BareClaim | None:
+        for other in self.accepted.overlapping(claim.span):
+            shared, lengths = overlap(claim.span, other.span), _lengths(claim, other)
+            if claim.kind != other.kind:
+                continue
+            # Any comment answers a suggested one that it touches, and a passage takes one dictionary.
+            if claim.kind == Kind.INLINE or (claim.description == other.description and 2 * shared >= min(lengths)):
+                return other
+        return None
+
+    def rejection_of(self, claim: BareClaim) -> BareClaim | None:
+        for other in self.rejected.overlapping(claim.span):
+            if claim[1:4] == other[1:4] and overlap(claim.span, other.span) >= NEARLY * max(_lengths(claim, other)):
+                return other
+        return None
+
+    def leave_open(self, claim: BareClaim, restored_after: int = 0) -> bool:
+        complete, reviewed = self._review(restored_after)
+        if complete or self.acceptance_of(claim) or self.rejection_of(claim):
+            return False
+        return claim.kind != Kind.INLINE or not any(
+            overlap(claim.span, stretch.span) == _lengths(claim, stretch)[0]
+            for stretch in reviewed.overlapping(claim.span)
+        )
+
+
+def _lengths(*claims: BareClaim) -> list[int]:
+    return [claim.span[1] - claim.span[0] for claim in claims]
+
+
+def verdicts(layer: Layer, version_ids: Sequence[int], around: Span | None = None) -> dict[int, Verdicts]:
+    """In SQL, because each decision asks twice under its layer's lock, and six querysets took a third of its time."""
+    near = ' AND (start < %s AND "end" > %s OR start IS NULL)' if around else ""
+    wanted = f"version_id IN ({', '.join(['%s'] * len(version_ids)) or 'NULL'}) AND layer_id = %s AND active{near}"
+    claim = "kind, description_id, dictionary_id"
+    selects = [
+        f'SELECT {part}, version_id, id, {columns}, start, "end" FROM {model._meta.db_table} WHERE {wanted}'
+        for part, (model, columns) in enumerate([(Annotation, claim), (Rejection, claim), (Stretch, "'', 0, 0")])
+    ]
+    found: dict[int, tuple[list[Any], ...]] = {version_id: ([], [], []) for version_id in version_ids}
+    with connection.cursor() as cursor:
+        cursor.execute(" UNION ALL ".join(selects), [*version_ids, layer.pk, *(around or ())[::-1]] * len(selects))
+        for part, version_id, *row in cursor.fetchall():
+            found[version_id][part].append(BareClaim(*row) if part < 2 else (row[0], *row[-2:]))
+    return {version_id: Verdicts(*parts) for version_id, parts in found.items()}
+
+
+def extent(claims: Iterable[BareClaim]) -> Span:
+    spans = [claim.span for claim in claims]
+    return max(min(start for start, _ in spans), 0), max(end for _, end in spans)
+
+
+def refresh(layer: Layer, document: Document, around: Span | None = None) -> None:
+    """Brings the `open` flags of a document's suggestions, or of those near a span, up to date."""
+    suggestions = Suggestion.objects.current(layer, document)
+    near = suggestions.touching_or_whole(*around) if around else suggestions
+    rows = list(near.values_list(*CLAIM_COLUMNS, "restored_after", "open"))
+    flags = {BareClaim(*row[:-2]): row[-1] for row in rows}
+    restored_after = {row[0]: row[-2] for row in rows}
+    if not flags:
+        return
+    decided = verdicts(layer, [document.version_id], extent(flags) if around else None)[document.version_id]
+    wrong = [
+        claim for claim, is_open in flags.items() if decided.leave_open(claim, restored_after[claim.pk]) != is_open
+    ]
+    for is_open in (True, False):
+        for batch in batches(claim.pk for claim in wrong if flags[claim] != is_open):
+            Suggestion.objects.filter(pk__in=batch).update(open=is_open)

@@ -1,0 +1,1 @@
+"""Reading a stored text: its versions, pages, quotes and citations."""

@@ -1,0 +1,57 @@
+"""Documents with their annotations, as the writers of files take them."""
+
+from bisect import bisect_right
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+
+from corpora.access import Access
+from corpora.bulk import batches_by_size
+from corpora.formats.edition import AnnotationData, Edition
+from corpora.models import Annotation, Description, Document, Page, Stretch, Suggestion
+from corpora.services.texts.paging import edition_of
+from corpora.services.texts.versions import pages_by_version
+from models_engine.text.spans import merge
+
+CHARACTERS_AT_ONCE = 1_000_000
+_CLAIM = ("kind", "start", "end", "keyword", "description", "dictionary", "score")
+_VOICE = ("commentator", "date", "lemma", "author", "method")
+
+
+def annotated(access: Access, documents: Sequence[Document], *, with_suggestions: bool = False) -> Iterator[Edition]:
+    wordings = {row.pk: row for row in Description.objects.filter(corpus=access.corpus)}
+    dictionaries = dict(access.corpus.dictionaries.values_list("pk", "name"))
+
+    def data(row: dict, pages: list[Page]) -> AnnotationData:
+        description, dictionary = row.pop("description"), row.pop("dictionary")
+        row |= {name: tuple(row[name]) for name in ("keyword", "lemma") if row.get(name)}
+        item = AnnotationData(**row)
+        if description:
+            wording = wordings.get(description) or Description.objects.get(pk=description)
+            item.label, item.uri, item.triple = wording.label, wording.uri, wording.triple and tuple(wording.triple)
+        elif dictionary:
+            item.label = dictionaries[dictionary]
+        if item.start is not None:
+            item.citation = pages[bisect_right(pages, item.start, key=lambda p: p.start) - 1].citation_at(item.start)
+        return item
+
+    for batch in batches_by_size({document: document.version.length for document in documents}, CHARACTERS_AT_ONCE):
+        version_ids = [document.version_id for document in batch]
+        here = {"version__in": version_ids, "layer": access.layer, "active": True}
+        pages = pages_by_version(version_ids)
+        accepted, suggested, stretches = defaultdict(list), defaultdict(list), defaultdict(list)
+        for row in Annotation.objects.filter(**here).order_by("start", "end", "id").values("version", *_CLAIM, *_VOICE):
+            accepted[row.pop("version")].append(row)  # type: ignore[misc]
+        if with_suggestions:
+            queued = Suggestion.objects.queued(access.layer).filter(run__version__in=version_ids)
+            for open_row in queued.order_by("start", "-score").values("run__version", *_CLAIM):
+                suggested[open_row.pop("run__version")].append(open_row)  # type: ignore[misc]
+        for version_id, start, end in Stretch.objects.filter(**here).values_list("version", "start", "end"):
+            stretches[version_id].append((start, end))
+        for document in batch:
+            key = document.version_id
+            edition = edition_of(document, document.version, pages[key])
+            edition.annotations = [data(dict(row), pages[key]) for row in accepted[key]]
+            edition.suggestions = [data(dict(row), pages[key]) for row in suggested[key]]
+            edition.complete = (None, None) in stretches[key]
+            edition.reviewed = merge((start, end) for start, end in stretches[key] if start is not None and end)
+            yield edition

@@ -1,0 +1,117 @@
+"""Storing editions as versions, and loading them again."""
+
+import hashlib
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from corpora import bulk, files
+from corpora.access import Access
+from corpora.formats import registry
+from corpora.formats.edition import Edition, File, MarkupOption
+from corpora.models import Document, Layout, Page, Source, Version
+from corpora.services.texts import paging
+from corpora.services.texts.quotes import readable_pages
+from corpora.services.texts.stored_files import fetch_source
+from models_engine.text.shortening import shorten
+
+CITED_TITLE = 40
+
+
+@dataclass
+class Prepared:
+    """An edition cut into pages, which is done before the transaction so that other writers need not wait."""
+
+    edition: Edition
+    pages: list[dict[str, Any]]
+    text_hash: str
+
+
+def prepare(edition: Edition, source_format: str) -> Prepared:
+    # A TEI file's citations name their work already.
+    work = "" if source_format == "tei" else shorten(edition.title, CITED_TITLE)
+    pages = [page | {"work": work} for page in paging.page_rows(edition)]
+    return Prepared(edition, pages, hashlib.sha256(edition.text.encode()).hexdigest())
+
+
+def cite_by_title(document: Document) -> None:
+    Page.objects.filter(version__document=document).exclude(work="").update(work=shorten(document.title, CITED_TITLE))
+
+
+def keep_source(file: File) -> Source:
+    """The file is written now, before any transaction. The caller saves the row."""
+    return Source(name=file.name, format=registry.format_of(file), file=files.keep("sources", file.data))
+
+
+def source_file(source: Source) -> File:
+    return fetch_source(source.name, source.file.name or "")
+
+
+def store(
+    access: Access,
+    source: Source,
+    texts: Sequence[tuple[Document, Prepared]],
+    holder: Document | None = None,
+    **columns: Any,
+) -> list[Version]:
+    """The new versions, which are not yet their documents' present ones. A `holder` has them in their stead."""
+    versions = [
+        Version(
+            document_id=(holder or document).pk,
+            source_id=source.pk,
+            part=text.edition.part,
+            corrects_id=document.version_id or None,
+            length=len(text.edition.text),
+            word_count=sum(page["words"].count(" ", 0, page["words_end"]) for page in text.pages),
+            page_count=len(text.pages),
+            text_hash=text.text_hash,
+            author_id=access.user.pk,
+            **columns,
+        )
+        for document, text in texts
+    ]
+    bulk.in_turns(versions, Version.objects.bulk_create)
+    saved = [(version.pk, text) for version, (_, text) in zip(versions, texts, strict=True)]
+    bulk.insert(Page, (page | {"version_id": pk} for pk, text in saved for page in text.pages))
+    bulk.insert(Layout, (_layout_row(pk, text.edition) for pk, text in saved))
+    return versions
+
+
+def _layout_row(version_id: int, edition: Edition) -> dict[str, Any]:
+    candidates = [
+        {
+            "key": candidate.key,
+            "label": candidate.label,
+            "spans": candidate.spans,
+            "examples": [
+                shorten(edition.text[start:end], 160)
+                for start, end in candidate.spans[:: max(len(candidate.spans) // 3, 1)][:3]
+            ],
+        }
+        for candidate in edition.candidates
+    ]
+    return {
+        "version_id": version_id,
+        "sections": edition.sections,
+        "candidates": candidates,
+        "source_map": edition.source_map,
+    }
+
+
+def pages_by_version(version_ids: Sequence[int], *only: str) -> dict[int, list[Page]]:
+    pages = defaultdict(list)
+    wanted = Page.objects.only("version", *only) if only else readable_pages()
+    for batch in bulk.batches(version_ids):
+        for page in wanted.filter(version__in=batch).order_by("version", "number"):
+            pages[page.version_id].append(page)
+    return pages
+
+
+def load_edition(document: Document, version: Version) -> Edition:
+    edition = paging.edition_of(document, version, pages_by_version([version.pk])[version.pk])
+    edition.candidates = [
+        MarkupOption(found["key"], found["label"], [(start, end) for start, end in found["spans"]])
+        for found in version.layout.candidates
+    ]
+    return edition

@@ -1,0 +1,1 @@
+"""Vocabularies and classes of keywords."""

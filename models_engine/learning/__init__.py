@@ -1,0 +1,1 @@
+"""What the methods share: term vectors, solvers, calibration, metrics and storage."""

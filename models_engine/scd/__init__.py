@@ -1,0 +1,1 @@
+"""The SCD-word matrix, and what Kuhr's dissertation builds on it."""

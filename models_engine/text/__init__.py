@@ -1,0 +1,1 @@
+"""Words and their languages. Every search, lookup and model reads text through these modules."""

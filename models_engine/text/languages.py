@@ -1,0 +1,53 @@
+"""Language tags, as people and files write them."""
+
+from collections import Counter
+from collections.abc import Iterable
+from functools import lru_cache
+
+import regex
+
+# The standard qualifies these names with dates, or calls them otherwise.
+_NAMES = {
+    "greek": "el",
+    "ancient greek": "grc",
+    "classical chinese": "lzh",
+    "old english": "ang",
+    "middle english": "enm",
+}
+_RIGHT_TO_LEFT = regex.compile(r"[\p{L}&&[\p{Bidi_Class=R}\p{Bidi_Class=AL}]]", regex.V1)
+_LETTER = regex.compile(r"\p{L}")
+# So many characters tell a text's direction.
+_SAMPLE = 600
+
+
+@lru_cache(maxsize=1024)
+def primary_tag(language: str) -> str:
+    """The shortest ISO 639 code for a BCP 47 tag, a code or an English name: "la" for "la-x-med", "lat" or "Latin"."""
+    primary = language.strip().lower().replace("_", "-").partition("-")[0]
+    if len(primary) <= 2 or primary in _NAMES:
+        return _NAMES.get(primary, primary)
+    # Here, because its tables take a tenth of a second to load.
+    from iso639 import Lang
+    from iso639.exceptions import DeprecatedLanguageValue, InvalidLanguageValue
+
+    try:
+        known = Lang(primary if len(primary) == 3 else primary.title())
+    except (InvalidLanguageValue, DeprecatedLanguageValue):
+        return primary
+    return known.pt1 or known.pt3 or primary
+
+
+def by_size(sizes: Iterable[tuple[str, int]]) -> dict[str, int]:
+    """The stated languages of some texts, each with their total size, the largest first."""
+    totals: Counter[str] = Counter()
+    for language, size in sizes:
+        totals[primary_tag(language)] += size
+    return {language: size for language, size in totals.most_common() if language}
+
+
+def is_right_to_left(text: str, otherwise: bool = False) -> bool:
+    """By the majority of letters: an Arabic paragraph may well begin with a Latin siglum."""
+    sample = text[:_SAMPLE]
+    if not (leftward := 0 if sample.isascii() else len(_RIGHT_TO_LEFT.findall(sample))):
+        return otherwise and not _LETTER.search(sample)
+    return 2 * leftward > len(_LETTER.findall(sample))

@@ -1,0 +1,1 @@
+"""How long saves wait while large jobs run."""
