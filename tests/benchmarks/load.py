@@ -21,12 +21,12 @@ from tests.live import Site
 REVIEWERS = 20
 JOIN = f"""
 from corpora.models import Corpus, Role, User
-from corpora.services import tokens
+from corpora.services.accounts import api_tokens
 corpus = Corpus.objects.get()
 for number in range({REVIEWERS}):
     user = User.objects.create_user(f"reviewer-{{number}}")
     corpus.memberships.create(user=user, role=Role.ANNOTATOR, layer=corpus.layers.get())
-    print(tokens.create(user, "Load")[1])
+    print(api_tokens.create(user, "Load")[1])
 """
 
 
