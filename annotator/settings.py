@@ -120,9 +120,9 @@ CELERY_BROKER_TRANSPORT = "annotator.runtime.broker:Transport" if EMBEDDED_BROKE
 CELERY_TASK_IGNORE_RESULT = True
 # For `celery inspect` and Flower. The embedded broker cannot broadcast.
 CELERY_WORKER_ENABLE_REMOTE_CONTROL = not EMBEDDED_BROKER
-# Workers on Redis leave the parts of a large run to each other. With the embedded broker, a worker that has reached
-# its limit looks again only after two seconds.
-CELERY_WORKER_PREFETCH_MULTIPLIER = 0 if EMBEDDED_BROKER else 1
+# A worker takes few messages ahead, to leave the parts of a large run to others. With the embedded broker it needs
+# more, because after reaching its limit it looks again only in two seconds.
+CELERY_WORKER_PREFETCH_MULTIPLIER = 4 if EMBEDDED_BROKER else 1
 CELERY_WORKER_TIMER_PRECISION = 0.2
 CELERY_WORKER_HIJACK_ROOT_LOGGER = False
 CELERY_BROKER_CONNECTION_RETRY_ON_STARTUP = True

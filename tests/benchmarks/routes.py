@@ -10,7 +10,6 @@ import django
 import numpy as np
 
 from annotator.cli import configure
-from corpora.tasks.queue import jobs_of
 
 configure()
 django.setup()
@@ -25,6 +24,7 @@ from corpora.models import Job  # noqa: E402
 from corpora.services import corpora  # noqa: E402
 from corpora.services.texts import quotes  # noqa: E402
 from corpora.tasks import runner  # noqa: E402
+from corpora.tasks.queue import jobs_of  # noqa: E402
 from tests.benchmarks.site import print_usage  # noqa: E402
 
 ROUNDS = 20
@@ -112,7 +112,9 @@ class Bench:
         assert response.status_code == 202, response.text
         connection.close()
         if not (child := os.fork()):
-            queued = Job.objects.filter(state=Job.State.QUEUED).exclude(task="suggest").order_by("id")
+            queued = (
+                Job.objects.filter(state=Job.State.QUEUED).exclude(task__in=["suggest", "suggest-part"]).order_by("id")
+            )
             while job := queued.first():
                 runner.run(job)
             os._exit(0)

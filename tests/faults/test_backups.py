@@ -1,5 +1,6 @@
 """Backups of an embedded installation, asked for and automatic."""
 
+import os
 import sqlite3
 from contextlib import closing
 from zipfile import ZipFile
@@ -120,3 +121,20 @@ work("Evening")
 backups_made_by(automatic.at_shutdown)
 """
     assert in_shell(laptop, script) == ["0", "1", "0", "0", "1"]
+
+
+@pytest.mark.skipif(not hasattr(os, "fork"), reason="this system cannot fork")
+def test_a_process_that_was_forked_after_a_write_can_write(laptop):
+    script = """
+import os
+from django.db import connection
+from corpora.models import User
+User.objects.create_user("parent")
+connection.close()
+if not os.fork():
+    User.objects.create_user("child")
+    os._exit(0)
+os.wait()
+print(User.objects.filter(username="child").count())
+"""
+    assert in_shell(laptop, script) == ["1"]

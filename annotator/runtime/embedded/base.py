@@ -4,6 +4,7 @@ SQLite's own waiting sleeps ever longer, up to a tenth of a second, and so keeps
 worker's transactions. Here the next writer holds a turnstile, which the busy one must pass before it writes again.
 """
 
+import os
 import threading
 import time
 import unicodedata
@@ -28,7 +29,8 @@ _committed = threading.Event()
 
 
 @cache
-def _turnstile(database: str) -> BaseFileLock:
+def _turnstile(database: str, process: int) -> BaseFileLock:
+    """One for each process, since a server may fork after it has loaded the application."""
     return FileLock(f"{database}.turn", timeout=TURNSTILE_SECONDS, poll_interval=POLL_SECONDS)
 
 
@@ -60,7 +62,7 @@ class DatabaseWrapper(base.DatabaseWrapper):
         with _next_in_line, ExitStack() as held:
             # Its timeout is an OSError too. The turnstile is only for fairness, so writing goes on without it.
             with suppress(OSError):
-                held.enter_context(_turnstile(str(self.settings_dict["NAME"])))
+                held.enter_context(_turnstile(str(self.settings_dict["NAME"]), os.getpid()))
             yield
 
     def _write_in_turn(self, execute: Callable[..., Any], sql: str, *rest: Any) -> Any:
