@@ -50,7 +50,7 @@ services:
       test: [CMD, pg_isready, -h, 127.0.0.1, -U, glossator]
       interval: 5s
 
-  # It carries only rings of the doorbell, so it has nothing to save.
+  # Its messages are sent again if they are lost, so it has nothing to save.
   redis:
     image: redis:7-alpine
     restart: unless-stopped
