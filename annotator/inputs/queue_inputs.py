@@ -2,11 +2,9 @@
 
 from typing import Any
 
-from rest_framework import serializers
 from rest_framework import serializers as fields
 
-from annotator import inputs
-from annotator.inputs import optional_number
+from annotator.inputs import number, optional_number
 from corpora.models import Kind
 from corpora.services.suggestions import worklist
 from corpora.services.suggestions.catalogue import LEARNERS, SUGGESTERS
@@ -32,5 +30,5 @@ class RunInput(fields.Serializer):
     method = fields.CharField(default="default", max_length=20)
 
 
-class InDocument(serializers.Serializer):
-    document = inputs.number(required=False)
+class InDocument(fields.Serializer):
+    document = number(required=False)

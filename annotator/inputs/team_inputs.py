@@ -2,7 +2,6 @@
 
 from typing import Any
 
-from rest_framework import serializers
 from rest_framework import serializers as fields
 
 from annotator.inputs import number, optional_number, optional_text
@@ -136,5 +135,5 @@ class TakingAgreed(Layers):
     state = fields.CharField(max_length=40, default="", help_text="The `state` of the list that you saw.")
 
 
-class TokenName(serializers.Serializer):
-    name = serializers.CharField(max_length=100)
+class TokenName(fields.Serializer):
+    name = fields.CharField(max_length=100)

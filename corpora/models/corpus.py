@@ -60,6 +60,10 @@ class Layer(models.Model):
     def __str__(self) -> str:
         return f"{self.owner}’s layer" if self.owner else "Shared layer"
 
+    def last_decision_id(self) -> int:
+        """0 if there is none."""
+        return self.decisions.order_by("-id").values_list("pk", flat=True).first() or 0
+
     @property
     def name(self) -> str:
         """What commands, exports and the API call it."""

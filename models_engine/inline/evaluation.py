@@ -1,18 +1,19 @@
 """Cross-validation on a corpus's own comments. A suggestion is right if its first and last words both are."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 
-from models_engine.data import Evaluation, Model, NotReady, Proposal, Quality, Text
+from models_engine.data import Evaluation, Model, NotReady, Proposal, Text
 from models_engine.inline import baselines
 from models_engine.inline.paper import WindowHmm
 from models_engine.inline.sampling import CONTEXT, decided_excerpts
 from models_engine.inline.stream import UNKNOWN, read, word_ranges
 from models_engine.inline.tagger import WORTHWHILE, Tagger
 from models_engine.learning.calibration import expected_calibration_error
+from models_engine.learning.cross_validation import Tally
 from models_engine.progress import Progress, no_progress
 from models_engine.text.spans import Span, merge, subtract
 
@@ -127,14 +128,7 @@ def _undecided(section: Section) -> Text:
     return Text(text.key, text.text[start:end], text.language, asides=asides, emphasis=emphasis, headings=headings)
 
 
-@dataclass
-class _Result:
-    wanted: int = 0
-    scores: list[float] = field(default_factory=list)
-    right: list[bool] = field(default_factory=list)
-    sizes: list[int] = field(default_factory=list)
-    calibrated: bool = True
-
+class _Result(Tally):
     def add(
         self, training: Sequence[Text], sections: Sequence[Section], proposals: list[list[Proposal]], calibrated: bool
     ) -> None:
@@ -156,6 +150,3 @@ class _Result:
             if first < end <= stop and (stream.side[start:end] != UNKNOWN).any():
                 self.scores.append(proposal.score)
                 self.right.append((start, end) in marked)
-
-    def quality(self, method: str) -> Quality:
-        return Quality.of(method, sum(self.right), len(self.right), self.wanted)

@@ -23,13 +23,21 @@ Fold = tuple[Cases, Callable[[type, int], tuple[Ranker | None, int]]]
 
 
 @dataclass
-class _Tally:
+class Tally:
+    """What was suggested for held-out cases, and whether it was right."""
+
     wanted: int = 0
     scores: list[float] = field(default_factory=list)
     right: list[bool] = field(default_factory=list)
     sizes: list[int] = field(default_factory=list)
     calibrated: bool = True
 
+    def quality(self, method: str) -> Quality:
+        """Recall is the share of all annotations found, so it stays below 1 where passages have several."""
+        return Quality.of(method, sum(self.right), len(self.right), self.wanted)
+
+
+class _RankerTally(Tally):
     def add(self, cases: Cases, ranker: Ranker | None, size: int) -> None:
         self.wanted += sum(len(labels) for _, labels in cases)
         self.sizes.append(size)
@@ -39,16 +47,12 @@ class _Tally:
                 self.scores += [first.score for first in ranked]
                 self.right += [first.label in labels for first in ranked]
 
-    def quality(self, method: str) -> Quality:
-        """Recall is the share of all annotations found, so it stays below 1 where passages have several."""
-        return Quality.of(method, sum(self.right), len(self.right), self.wanted)
-
 
 def cross_validate(
     total: int, fold: Callable[[int], Fold], methods: Mapping[str, type], progress: Progress
 ) -> Evaluation:
     trials = [(DEFAULT, stride) for stride in STRIDES] + [(name, 1) for name in methods if name != DEFAULT]
-    tallies = {trial: _Tally() for trial in trials}
+    tallies = {trial: _RankerTally() for trial in trials}
     folds = [each for number in range(FOLDS) if (each := fold(number))[0]][: -(-ENOUGH_JUDGED * FOLDS // total)]
     for number, (cases, train) in enumerate(folds):
         for step, (name, stride) in enumerate(trials):

@@ -15,7 +15,7 @@ from corpora.formats.edition import EntryData, File
 from corpora.keys import key_of
 from corpora.models import Job, Role, User
 from corpora.services import corpora, uploads
-from corpora.services.accounts import accounts, api_tokens, invitations, members
+from corpora.services.accounts import api_tokens, invitations, members, reset_keys
 from corpora.services.annotations import annotating, discussions, reviewed, reviewing
 from corpora.services.descriptions.descriptions import Wording
 from corpora.services.dictionaries import dictionaries
@@ -165,7 +165,7 @@ def build():
         "common corpus": common_ground.corpus.slug,
         "archive": archive.getvalue(),
         "people": (forgetful := person("forgetful")).pk,
-        "reset": accounts.reset_key(forgetful),
+        "reset": reset_keys.key_for(forgetful),
         "sign-in": signin.link_for(forgetful).split("/")[-2],
         "site invitation": invitations.invite_to_site(stranger, note=marked(AWAY)).pk,
     }

@@ -12,7 +12,7 @@ from corpora.errors import Conflict
 from corpora.keys import key_of
 from corpora.models import User
 from corpora.models.teams import Attempt
-from corpora.services.accounts import accounts, api_tokens, invitations, throttle
+from corpora.services.accounts import accounts, api_tokens, invitations, reset_keys, throttle
 from corpora.services.corpora import local_owner
 
 OLD, NEW = "tityre tu patulae", "sub tegmine fagi"
@@ -169,7 +169,7 @@ def test_a_link_is_mailed_only_where_there_is_mail_and_the_page_does_not_say_to_
 
 def test_a_closed_account_has_no_way_in(ben):
     administrator, browser = local_owner(), signed_in(ben)
-    key = accounts.reset_key(ben)
+    key = reset_keys.key_for(ben)
     signed_in(administrator).post(f"/people/{ben.pk}/change/", {"is_active": "false"})
     assert (is_in(browser), sign_in().status_code) == (False, 403)
     assert Client().get(f"/password/reset/{key}/").status_code == 404
@@ -193,7 +193,7 @@ def test_reopening_an_account_brings_back_only_its_password(ben, how):
     browser, program, colleague = signed_in(ben), script(ben), User.objects.create_user("cora")
     ben.refresh_from_db()
     links = [
-        f"/password/reset/{accounts.reset_key(ben)}/",
+        f"/password/reset/{reset_keys.key_for(ben)}/",
         f"/password/reset/{accounts.reset_key_for(ben, colleague.pk)}/",
         f"/join/{key_of(invitations.invite_to_site(ben))}/",
     ]
@@ -262,7 +262,7 @@ def test_revoking_a_token_withdraws_the_invitations_that_it_made(owner):
 def test_a_new_password_works_at_once_however_often_the_old_was_mistyped(ben, monkeypatch, how):
     assert [sign_in("wrong").status_code for _ in range(6)][-1] == 429
     if how == "link":
-        Client().post(f"/password/reset/{accounts.reset_key(ben)}/", {"password": NEW})
+        Client().post(f"/password/reset/{reset_keys.key_for(ben)}/", {"password": NEW})
     else:
         monkeypatch.setattr("sys.stdin", io.StringIO(NEW))
         call_command("admin", "ben", "--password-stdin", stdout=io.StringIO())

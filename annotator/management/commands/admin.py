@@ -6,7 +6,7 @@ from django.urls import reverse
 
 from annotator import signin
 from annotator.management.base import GlossatorCommand
-from corpora.services.accounts import accounts
+from corpora.services.accounts import accounts, reset_keys
 
 
 class Command(GlossatorCommand):
@@ -21,5 +21,5 @@ class Command(GlossatorCommand):
         user = accounts.make_administrator(options["username"], password)
         self.stdout.write(f"{user.username} is an administrator.")
         if password is None:
-            link = signin.address() + reverse("reset-password", args=[accounts.reset_key(user)])
+            link = signin.address() + reverse("reset-password", args=[reset_keys.key_for(user)])
             self.stdout.write(f"This link sets the password. It works once, within three days:\n\n{link}")

@@ -36,7 +36,7 @@ def forgotten(request: HttpRequest) -> HttpResponse:
         return render(request, "accounts/forgotten.html", context)
     email = valid(team_inputs.Email, request.POST)["email"]
     for user in accounts.reachable_at(email, signin.origin_of(request)):
-        context = {"username": user.username, "link": links.to_reset(request, accounts.reset_key(user))}
+        context = {"username": user.username, "link": links.to_reset(request, reset_keys.key_for(user))}
         try:
             user.email_user("A new password for Glossator", render_to_string("accounts/reset_mail.txt", context))
         except OSError as error:

@@ -15,7 +15,7 @@ FILTERS = ("document", "commentator", "date")
 @in_corpus()
 def comments(request: HttpRequest, access: Access) -> HttpResponse:
     filters = {name: v for name, v in inputs.valid(inputs.AnnotationFilters, request.GET).items() if name in FILTERS}
-    since = access.layer.decisions.order_by("-id").values_list("pk", flat=True).first() or 0
+    since = access.layer.last_decision_id()
     found = annotating.comments(access, **filters).order_by("version_id", "start")
     page = paged(request, found.values_list("pk", flat=True))
     rows = quoted(

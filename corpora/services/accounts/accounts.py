@@ -131,10 +131,6 @@ def change_password(user: User, address: str, *, password: str, current: str = "
     _replace_password(user, password)
 
 
-def reset_key(user: User) -> str:
-    return reset_keys.key_for(user)
-
-
 def reset_password(key: str, password: str) -> User:
     """Revokes the account's API tokens too, since this is how an account is won back from an intruder."""
     user = reset_keys.opened_by(key)

@@ -79,8 +79,7 @@ def upkeep(corpus: Corpus, outcome: Outcome) -> None:
         entry.forms.all().delete()
         _index(corpus, [entry])
     deleted = [pk for pk, after in outcome.get(Dictionary, {}).items() if after.get("active") is False]
-    offered = list(Suggestion.objects.filter(dictionary__in=deleted).values_list("pk", flat=True))
-    bulk.in_turns(offered, lambda batch: Suggestion.objects.filter(pk__in=batch).delete())
+    bulk.delete(Suggestion.objects.filter(dictionary__in=deleted))
 
 
 def _columns(data: EntryData) -> dict[str, Any]:

@@ -48,8 +48,7 @@ def switch_job(
     notes = file_notes.compare(*pairs[0], carriers[document].text)
 
     def carry(rows: Sequence[tuple]) -> None:
-        for layer in access.corpus.layers.order_by("id"):
-            retraining.lock(layer)
+        retraining.lock_all(access)
         # Another correction may have taken over, and then carries the rest itself.
         present = Document.objects.filter(pk__in=carriers).values_list("pk", "version")
         reanchoring.carry({pk: carriers[pk] for pk, now in present if now == carriers[pk].new.pk}, rows)

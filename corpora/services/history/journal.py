@@ -1,4 +1,4 @@
-"""Every change a person makes goes through here, which is what gives it a history and an undo.
+"""A person's changes to a layer's work go through here, which is what gives them a history and an undo.
 
 Changes to what all layers share come into the same history through `plans`.
 """

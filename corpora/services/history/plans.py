@@ -119,7 +119,7 @@ def planning(access: Access, part: Part, verb: str, role: Role = Role.EDITOR) ->
     if waiting := _unfinished(access, part).first():
         _hand_over(access, waiting, delay=0)
     with transaction.atomic():
-        _lock(access)
+        retraining.lock_all(access)
         if waiting := _unfinished(access, part).first():
             raise Conflict(f"Not saved: a large change is still being stored ({waiting.summary}). Try again shortly.")
         yield (plan := Plan(verb))
@@ -146,7 +146,7 @@ def at_length(
             return plan
         encoded, dictionaries = json.dumps(changes), [change for change in changes if model_of(change) is Dictionary]
         with transaction.atomic():
-            _lock(access)
+            retraining.lock_all(access)
             if _latest(access, part) != seen:
                 continue
             # Choosing a dictionary is no change to it, so it must go under the same lock that finds it unchosen.
@@ -171,11 +171,6 @@ def _is_small(changes: Sequence[Change]) -> bool:
     """A vocabulary's language is one column, but all its concepts are named after it."""
     few = sum(len(change["ids"]) for change in changes) <= MOST_AT_ONCE
     return few and all(model_of(change) is not Vocabulary for change in changes)
-
-
-def _lock(access: Access) -> None:
-    for layer in access.corpus.layers.order_by("id"):
-        retraining.lock(layer)
 
 
 def _latest(access: Access, part: Part) -> int | None:

@@ -184,7 +184,7 @@ def _copies(document: Document, annotations: Iterable[Annotation]) -> list[Annot
 
 
 def _summary(copies: Sequence[Annotation], layers: Iterable[Layer]) -> str:
-    what = name_of(copies[0]) if len(copies) == 1 else counted(len(copies), "annotation", "annotations")
+    what = name_of(copies[0]) if len(copies) == 1 else counted(len(copies), "annotation")
     return f"Took {what} from {' and '.join(map(str, layers))}"
 
 

@@ -21,6 +21,12 @@ def lock(layer: Layer) -> None:
     Layer.objects.filter(pk=layer.pk).update(revision=F("revision") + 1)
 
 
+def lock_all(access: Access) -> None:
+    """Always in one order, so that two writers cannot each wait for the other."""
+    for layer in access.corpus.layers.order_by("id"):
+        lock(layer)
+
+
 def layer_changed(access: Access, kinds: Collection[str] = Kind.values, document: Document | None = None) -> None:
     names = [name for name, entry in LEARNERS.items() if set(kinds) & set(entry.learns_from)]
     if not names:

@@ -106,7 +106,7 @@ def _publish(layer: Layer, suggester: str, revision: int, results: Sequence[tupl
         for document, found in results
     )
     judged_at = _revision(layer)
-    last_decision = layer.decisions.order_by("-id").values_list("pk", flat=True).first() or 0
+    last_decision = layer.last_decision_id()
     verdicts = open_suggestions.verdicts(layer, [run.version_id for run in runs])
     kind = SUGGESTERS[suggester].kind
     rows = (
